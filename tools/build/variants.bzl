@@ -1,0 +1,99 @@
+"""Compiles the same C sources with several compilers and optimisation levels, for any port."""
+
+load("@gyre_ports//:ports.bzl", "HAVE_CLANG", "PORTS")
+load(":compilers.bzl", "COMMON_FLAGS", "C_FLAGS", "compiler_command")
+load(":defs.bzl", "gyre_library", "gyre_test")
+
+# Link-time optimisation happens in the partial link, so any linker accepts the result.
+_FLAGS = {
+    "gcc_O0": ["-O0"],
+    "gcc_O2": ["-O2"],
+    "gcc_O3_lto": ["-O3", "-flto", "-flinker-output=nolto-rel"],
+    "clang_O2": ["-O2"],
+    "clang_O3": ["-O3"],
+}
+
+# Building for the host does not require clang; ci/test installs it.
+VARIANTS = [v for v in _FLAGS if HAVE_CLANG or not v.startswith("clang")]
+
+def _object_impl(ctx):
+    context = cc_common.merge_cc_infos(
+        cc_infos = [dep[CcInfo] for dep in ctx.attr.deps],
+    ).compilation_context
+    command = compiler_command(ctx.attr.compiler, ctx.attr.triple)
+    args = ctx.actions.args()
+    args.add_all(command[1:] + COMMON_FLAGS + C_FLAGS + ["-Werror"] + ctx.attr.copts)
+    args.add_all(depset(["."], transitive = [context.quote_includes]), before_each = "-iquote")
+    args.add_all(context.includes, before_each = "-I")
+    args.add_all(context.system_includes, before_each = "-isystem")
+    args.add_all(context.defines, before_each = "-D")
+    args.add_all([f for f in ctx.files.srcs if f.extension == "c"])
+    args.add_all(["-r", "-nostdlib", "-no-pie", "-o", ctx.outputs.out])
+    ctx.actions.run(
+        executable = command[0],
+        arguments = [args],
+        inputs = depset(ctx.files.srcs, transitive = [context.headers]),
+        outputs = [ctx.outputs.out],
+        mnemonic = "VariantCompile",
+        use_default_shell_env = True,
+    )
+
+_object = rule(
+    implementation = _object_impl,
+    attrs = {
+        "compiler": attr.string(),
+        "copts": attr.string_list(),
+        "deps": attr.label_list(providers = [CcInfo]),
+        "out": attr.output(),
+        "srcs": attr.label_list(allow_files = [".c", ".h"]),
+        "triple": attr.string(),
+    },
+)
+
+def gyre_variant_object(name, variant, srcs, deps = [], copts = []):
+    """Compiles `srcs` to NAME.o. The macro GYRE_VARIANT is the variant's name, as one token."""
+    _object(
+        name = name,
+        out = name + ".o",
+        srcs = srcs,
+        deps = deps,
+        compiler = variant.partition("_")[0],
+        triple = select({port.condition: port.triple for port in PORTS}),
+        copts = _FLAGS[variant] + ["-fasynchronous-unwind-tables", "-DGYRE_VARIANT=" + variant] +
+                copts,
+        testonly = True,
+    )
+
+def gyre_variant_libraries(name, srcs, deps = [], copts = []):
+    """Declares a library NAME_VARIANT of the C files and headers `srcs` for each of VARIANTS."""
+    for variant in VARIANTS:
+        library = "%s_%s" % (name, variant)
+        gyre_variant_object(library + "_object", variant, srcs, deps, ["-fPIE"] + copts)
+        gyre_library(name = library, srcs = [library + "_object.o"], deps = deps, testonly = True)
+
+def gyre_variant_test(name, srcs, variant_srcs, deps = [], copts = [], **kwargs):
+    """Declares a test NAME_VARIANT for each of VARIANTS, and the suite NAME.
+
+    Args:
+      name: the suite's name.
+      srcs: the GoogleTest sources, which are compiled once, and all headers.
+      variant_srcs: the C files to compile in each variant.
+      deps: libraries that either kind of source uses.
+      copts: more flags for `variant_srcs`.
+      **kwargs: for each cc_test.
+    """
+    headers = [s for s in srcs if s.endswith(".h")]
+    gyre_variant_libraries(name + "_subject", variant_srcs + headers, deps, copts)
+    gyre_library(
+        name = name + "_cases",
+        srcs = srcs + [s for s in variant_srcs if s.endswith(".h")],
+        deps = deps + ["@googletest//:gtest"],
+        testonly = True,
+    )
+    for variant in VARIANTS:
+        gyre_test(
+            name = "%s_%s" % (name, variant),
+            deps = [name + "_cases", "%s_subject_%s" % (name, variant)],
+            **kwargs
+        )
+    native.test_suite(name = name, tests = ["%s_%s" % (name, v) for v in VARIANTS])
