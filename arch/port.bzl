@@ -1,0 +1,22 @@
+"""The targets of one port, from the files in its directory."""
+
+load("//tools/build:defs.bzl", "gyre_library")
+
+def gyre_port(name):
+    """Declares :public, :port and :test_support. `name` is the directory's name."""
+    common = {
+        "target_compatible_with": ["@platforms//cpu:" + name],
+        "visibility": ["//arch:__pkg__"],
+    }
+    gyre_library(
+        name = "public",
+        hdrs = ["include/gyre/port.h"],
+        strip_include_prefix = "include",
+        **common
+    )
+    gyre_library(
+        name = "port",
+        srcs = native.glob(["*.c", "*.h", "*.S"]),
+        deps = ["//arch:interface"],
+        **common
+    )
