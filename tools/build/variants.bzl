@@ -4,39 +4,49 @@ load("@gyre_ports//:ports.bzl", "HAVE_CLANG", "PORTS")
 load(":compilers.bzl", "COMMON_FLAGS", "C_FLAGS", "compiler_command")
 load(":defs.bzl", "gyre_library", "gyre_test")
 
-# Link-time optimisation happens in the partial link, so any linker accepts the result.
 _FLAGS = {
     "gcc_O0": ["-O0"],
     "gcc_O2": ["-O2"],
-    "gcc_O3_lto": ["-O3", "-flto", "-flinker-output=nolto-rel"],
+    "gcc_O3_lto": ["-O3", "-flto"],
     "clang_O2": ["-O2"],
     "clang_O3": ["-O3"],
 }
 
+# gcc finishes link-time optimisation in the partial link, so that any linker accepts the result.
+_PARTIAL_LINK_FLAGS = {"gcc": ["-flinker-output=nolto-rel"], "clang": []}
+
 # Building for the host does not require clang; ci/test installs it.
 VARIANTS = [v for v in _FLAGS if HAVE_CLANG or not v.startswith("clang")]
+
+def _run_compiler(ctx, arguments, inputs, output):
+    command = compiler_command(ctx.attr.compiler, ctx.attr.triple)
+    ctx.actions.run(
+        executable = command[0],
+        arguments = command[1:] + arguments + ctx.attr.copts + ["-o", output.path],
+        inputs = inputs,
+        outputs = [output],
+        mnemonic = "VariantCompile",
+        use_default_shell_env = True,
+    )
 
 def _object_impl(ctx):
     context = cc_common.merge_cc_infos(
         cc_infos = [dep[CcInfo] for dep in ctx.attr.deps],
     ).compilation_context
-    command = compiler_command(ctx.attr.compiler, ctx.attr.triple)
-    args = ctx.actions.args()
-    args.add_all(command[1:] + COMMON_FLAGS + C_FLAGS + ["-Werror"] + ctx.attr.copts)
-    args.add_all(depset(["."], transitive = [context.quote_includes]), before_each = "-iquote")
-    args.add_all(context.includes, before_each = "-I")
-    args.add_all(context.system_includes, before_each = "-isystem")
-    args.add_all(context.defines, before_each = "-D")
-    args.add_all([f for f in ctx.files.srcs if f.extension == "c"])
-    args.add_all(["-r", "-nostdlib", "-no-pie", "-o", ctx.outputs.out])
-    ctx.actions.run(
-        executable = command[0],
-        arguments = [args],
-        inputs = depset(ctx.files.srcs, transitive = [context.headers]),
-        outputs = [ctx.outputs.out],
-        mnemonic = "VariantCompile",
-        use_default_shell_env = True,
-    )
+    flags = ctx.actions.args()
+    flags.add_all(COMMON_FLAGS + C_FLAGS + ["-Werror"])
+    flags.add_all(depset(["."], transitive = [context.quote_includes]), before_each = "-iquote")
+    flags.add_all(context.includes, before_each = "-I")
+    flags.add_all(context.system_includes, before_each = "-isystem")
+    flags.add_all(context.defines, before_each = "-D")
+    inputs = depset(ctx.files.srcs, transitive = [context.headers])
+
+    parts = []
+    for source in [f for f in ctx.files.srcs if f.extension == "c"]:
+        parts.append(ctx.actions.declare_file("_objs/%s/%s.o" % (ctx.label.name, source.path)))
+        _run_compiler(ctx, [flags, "-c", source.path], inputs, parts[-1])
+    link = ["-r", "-nostdlib"] + _PARTIAL_LINK_FLAGS[ctx.attr.compiler]
+    _run_compiler(ctx, link + [part.path for part in parts], parts, ctx.outputs.out)
 
 _object = rule(
     implementation = _object_impl,
