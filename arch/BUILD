@@ -26,3 +26,26 @@ gyre_library(
     ],
     visibility = ["//arch:__subpackages__"],
 )
+
+gyre_library(
+    name = "test_support",
+    testonly = True,
+    hdrs = ["test_support.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [":arch"] + for_port("//arch/{name}:test_support"),
+)
+
+gyre_library(
+    name = "test_support_interface",
+    testonly = True,
+    hdrs = [
+        "test_support.h",
+        "test_tables.h",
+        "test_text.h",
+    ],
+    visibility = ["//arch:__subpackages__"],
+    deps = [
+        ":arch",
+        ":interface",
+    ],
+)

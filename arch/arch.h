@@ -63,7 +63,7 @@ typedef struct {
 gyre_access gyre_arch_decode(const void *instruction);
 
 // Where to read and patch a register. NULL for -1, and for a register that cannot hold a
-// reference: the stack pointer, or one that is always zero.
+// reference: the stack pointer, or one that the ABI keeps constant.
 uintptr_t *gyre_arch_register(ucontext_t *context, int number);
 
 #ifdef __cplusplus

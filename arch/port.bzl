@@ -20,3 +20,10 @@ def gyre_port(name):
         deps = ["//arch:interface"],
         **common
     )
+    gyre_library(
+        name = "test_support",
+        srcs = native.glob(["test_support/*"]),
+        deps = ["//arch:test_support_interface"],
+        testonly = True,
+        **common
+    )

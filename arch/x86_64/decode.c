@@ -4,7 +4,7 @@
 
 #include "arch/access.h"
 
-enum { MAX_PREFIXES = 14, RSP = 4, RBP = 5 };
+enum { MAX_PREFIXES = 14, RSP = 4, RBP = 5, RSI = 6, RDI = 7 };
 enum { MAP_ONE_BYTE, MAP_0F, MAP_0F38, MAP_0F3A };
 
 typedef struct {
@@ -127,11 +127,19 @@ static bool is_use(const instruction_head *head, uint8_t modrm) {
   return head->next[0] == 0 && (mod == 0 || (mod == 1 && head->next[1] == 0));
 }
 
+// movs and cmps stay unknown: they have two addresses, and either may be the one that faulted.
+static gyre_access decode_string_operation(const instruction_head *head) {
+  enum { STOS = 0xaa, LODS = 0xac, SCAS = 0xae };
+  int operation = head->map == MAP_ONE_BYTE ? head->opcode & ~1 : 0;
+  if (operation == STOS || operation == SCAS) return ordinary_access(RDI, NO_REGISTER);
+  return operation == LODS ? ordinary_access(RSI, NO_REGISTER) : unknown_access();
+}
+
 gyre_access gyre_arch_decode(const void *instruction) {
   instruction_head head = {.next = instruction};
   read_prefixes(&head);
   read_opcode(&head);
-  if (!can_access_memory(&head)) return unknown_access();
+  if (!can_access_memory(&head)) return decode_string_operation(&head);
 
   uint8_t modrm = *head.next++;
   int mod = bits(modrm, 7, 6);
