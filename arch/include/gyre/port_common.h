@@ -12,6 +12,7 @@
 
 // The address of this thread's gyre_this_context, an initial-exec thread-local variable. The
 // compiler may reuse the result, but not across a call, during which a fibre can change threads.
+// Only asm names the variable, so its definition needs the `used` attribute to survive LTO.
 GYRE_PORT_INLINE void *gyre_port_context(void);
 
 // Stores `field` at `cursor`, and returns the next cursor. If the store faults, the handler may
