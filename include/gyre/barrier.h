@@ -1,0 +1,60 @@
+// The field barriers, on untyped words. <gyre/field.h> and <gyre/ref.h> give them types.
+// Nothing here depends on the plan.
+
+#ifndef GYRE_BARRIER_H_
+#define GYRE_BARRIER_H_
+
+#include <gyre/context.h>
+
+GYRE_BEGIN_DECLARATIONS
+
+// `site` names the store in reports, and may be NULL.
+GYRE_API void gyre_store_slow(void *field, uintptr_t value, gyre_field_kind kind, const char *site);
+GYRE_API uintptr_t gyre_exchange_word(void *field, uintptr_t value, gyre_field_kind kind,
+                                      const char *site);
+GYRE_API bool gyre_compare_and_swap_word(void *field, uintptr_t expected, uintptr_t value,
+                                         gyre_field_kind kind, const char *site);
+GYRE_API uintptr_t gyre_read_weak_slow(const void *field);
+
+// The record step. The ring takes the field's address, from which the fault handler both finds the
+// reference and heals the field. The result may be tainted.
+GYRE_INLINE uintptr_t gyre_record_word(const void *field) {
+  gyre_context *context = gyre_get_context();
+  context->ring_cursor = gyre_port_log(context->ring_cursor, field);
+  // No fence: what is read through the result depends on it, and every port orders such loads.
+  return *(const volatile gyre_word *)field;
+}
+
+GYRE_INLINE uintptr_t gyre_read_weak_word(const void *field) {
+  uintptr_t word = gyre_record_word(field);
+  // If marking ended after the first load and the object was dead, the second load differs.
+  if (GYRE_UNLIKELY(gyre_get_context()->logs_weak_reads ||
+                    word != *(const volatile gyre_word *)field)) {
+    return gyre_read_weak_slow(field);
+  }
+  return word;
+}
+
+GYRE_INLINE void *gyre_use_word(uintptr_t word) {
+  return word ? gyre_port_use((void *)word) : NULL;
+}
+
+GYRE_INLINE uintptr_t gyre_read_word(const void *field, gyre_field_kind kind) {
+  return kind == GYRE_KIND_WEAK ? gyre_read_weak_word(field) : gyre_record_word(field);
+}
+
+// A handshake between the test and the store is harmless: it finds both the object and the value
+// in registers, and promotes them together.
+GYRE_INLINE void gyre_store_word(void *field, uintptr_t value, gyre_field_kind kind,
+                                 const char *site) {
+  if (kind != GYRE_KIND_WEAK && gyre_side_has(gyre_get_context(), field, GYRE_SIDE_QUIET)) {
+    // Release, because some plans let another thread load the value at once.
+    __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
+  } else {
+    gyre_store_slow(field, value, kind, site);
+  }
+}
+
+GYRE_END_DECLARATIONS
+
+#endif  // GYRE_BARRIER_H_

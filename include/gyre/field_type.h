@@ -1,0 +1,76 @@
+// The types of fields. They are not pointers to the compiler, so a forgotten barrier does not
+// compile. This is the one place where C and C++ differ.
+
+#ifndef GYRE_FIELD_TYPE_H_
+#define GYRE_FIELD_TYPE_H_
+
+#include <gyre/context.h>
+
+#ifdef __cplusplus
+
+extern "C++" {
+template <typename Value, int Kind>
+struct gyre_field {
+  typedef Value gyre_value_type;
+  gyre_field() = default;
+  gyre_field(const gyre_field &) = delete;
+  gyre_field &operator=(const gyre_field &) = delete;
+  union {
+    Value gyre_value[1];
+    char gyre_kind[Kind];
+  };
+};
+
+template <typename Value, int Kind>
+Value gyre_value_of(const gyre_field<Value, Kind> &);
+template <typename Value, int Kind>
+const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> &);
+template <typename Value, int Kind>
+const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
+}
+
+#define GYRE_FIELD_OF_(Value, kind) gyre_field<Value, kind>
+#define GYRE_VALUE_TYPE_(field) decltype(gyre_value_of(field))
+#define GYRE_FIRST_FIELD_(member) gyre_first_of(member)
+#define GYRE_CHECKED_VALUE_(name, field, value) GYRE_VALUE_TYPE_(field) name = (value)
+
+#else
+
+// The constant member forbids assignment, also of any struct that holds the field.
+#define GYRE_FIELD_OF_(Value, kind) \
+  struct {                          \
+    union {                         \
+      Value const gyre_value[1];    \
+      char gyre_kind[kind];         \
+    };                              \
+  }
+#define GYRE_VALUE_TYPE_(field) __typeof__((void)0, (field).gyre_value[0])
+#define GYRE_IS_POINTER_(value) (__builtin_classify_type(value) == __builtin_classify_type(""))
+#define GYRE_FIRST_FIELD_(member) \
+  (*__builtin_choose_expr(GYRE_IS_POINTER_(member), member, &(member)))
+
+// C only warns when pointer types differ, so the conversion is checked here.
+#define GYRE_CHECKED_VALUE_(name, field, value)                                                  \
+  __auto_type name = (value);                                                                    \
+  _Static_assert(GYRE_IS_POINTER_(name) &&                                                       \
+                     (__builtin_types_compatible_p(__typeof__(name), void *) ||                  \
+                      __builtin_types_compatible_p(__typeof__(1 ? (field).gyre_value[0] : name), \
+                                                   GYRE_VALUE_TYPE_(field))),                    \
+                 "the value's type is not the field's")
+
+#endif
+
+#define GYRE_KIND_OF_(field) ((gyre_field_kind)sizeof((field).gyre_kind))
+#define GYRE_SITE_(field) #field " at " __FILE__ ":" GYRE_TEXT(__LINE__)
+
+// A reference to a T, or NULL. In C each use is a new type: give it a name with typedef to declare
+// a field `extern`, to pass it by address or to allocate an array of them.
+#define GYRE_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_STRONG)
+
+// A reference that does not keep its object alive, and reads as NULL once that has died.
+#define GYRE_WEAK_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_WEAK)
+
+// A reference with tag bits, or an immediate, as gyre_options.tagging tells them apart.
+typedef GYRE_FIELD_OF_(struct gyre_tagged_value *, GYRE_KIND_TAGGED) gyre_tagged_field;
+
+#endif  // GYRE_FIELD_TYPE_H_
