@@ -1,0 +1,66 @@
+// What every part of the library includes.
+
+#ifndef GYRE_CORE_BASE_BASE_H_
+#define GYRE_CORE_BASE_BASE_H_
+
+#define GYRE_IMPLEMENTATION
+#include <gyre/gyre.h>
+#include <string.h>
+
+#include "core/base/atomic.h"
+
+#define LIKELY GYRE_LIKELY
+#define UNLIKELY GYRE_UNLIKELY
+#define NOINLINE __attribute__((noinline))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Handlers use these, and the other models may allocate on a first access.
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+// For code that reads stacks and other memory that it does not own.
+#define READS_ANY_MEMORY __attribute__((no_sanitize("address", "thread")))
+
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
+#define MICROSECOND ((uint64_t)1000)
+#define MILLISECOND (1000 * MICROSECOND)
+#define SECOND (1000 * MILLISECOND)
+
+// Runs the body with `bit` as the index of each set bit of `mask`, lowest first.
+#define FOR_EACH_BIT(bit, mask)                                                              \
+  for (uint64_t bit##_rest = (mask), bit; bit##_rest && ((bit) = lowest_bit(bit##_rest), 1); \
+       bit##_rest &= bit##_rest - 1)
+
+// Runs the body with `run` as the mask of each run of ones in `mask`, lowest first.
+#define FOR_EACH_RUN(run, mask) \
+  for (uint64_t run##_rest = (mask), run; ((run) = lowest_run(run##_rest)); run##_rest &= ~(run))
+
+GYRE_INLINE size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
+GYRE_INLINE size_t max_size(size_t a, size_t b) { return a > b ? a : b; }
+GYRE_INLINE size_t clamp_size(size_t size, size_t low, size_t high) {
+  return max_size(low, min_size(size, high));
+}
+
+GYRE_INLINE uintptr_t align_down(uintptr_t value, size_t power) { return value & ~(power - 1); }
+GYRE_INLINE uintptr_t align_up(uintptr_t value, size_t power) {
+  return align_down(value + power - 1, power);
+}
+
+GYRE_INLINE unsigned lowest_bit(uint64_t mask) { return (unsigned)__builtin_ctzll(mask); }
+GYRE_INLINE unsigned count_bits(uint64_t mask) { return (unsigned)__builtin_popcountll(mask); }
+
+// `count` ones from bit `first`. The count is 1 to 64.
+GYRE_INLINE uint64_t bit_run(size_t first, size_t count) {
+  return UINT64_MAX >> (64 - count) << first;
+}
+
+// The lowest run of ones in a mask.
+GYRE_INLINE uint64_t lowest_run(uint64_t mask) { return mask & ~(mask + (mask & -mask)); }
+
+GYRE_INLINE uint64_t hash_word(uint64_t word) {
+  word = (word ^ word >> 32) * 0x9e3779b97f4a7c15;
+  word = (word ^ word >> 29) * 0x9e3779b97f4a7c15;
+  return word ^ word >> 32;
+}
+
+#endif  // GYRE_CORE_BASE_BASE_H_

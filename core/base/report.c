@@ -1,0 +1,126 @@
+#include "core/base/report.h"
+
+#define UNW_LOCAL_ONLY
+#include <dlfcn.h>
+#include <errno.h>
+#include <libunwind.h>
+#include <link.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MAX_FRAMES = 48, MAX_SITES = 4096 };
+
+#define FORMAT_INTO(buffer, format)                       \
+  do {                                                    \
+    va_list arguments;                                    \
+    va_start(arguments, format);                          \
+    vsnprintf(buffer, sizeof(buffer), format, arguments); \
+    va_end(arguments);                                    \
+  } while (0)
+
+static gyre_warning_hook *warning_hook;
+static gyre_out_of_memory_handler *out_of_memory_handler;
+static uintptr_t warned_sites[MAX_SITES];
+
+void gyre_print(const char *format, ...) {
+  char text[GYRE_MESSAGE_SIZE + 64], line[sizeof text + 8];
+  FORMAT_INTO(text, format);
+  // Not write(), which is a cancellation point.
+  syscall(SYS_write, STDERR_FILENO, line, snprintf(line, sizeof line, "gyre: %s\n", text));
+}
+
+static void print_frame(unw_cursor_t *cursor, int depth, bool with_name) {
+  unw_word_t pc, offset;
+  char name[160] = "";
+  unw_get_reg(cursor, UNW_REG_IP, &pc);
+  if (with_name) unw_get_proc_name(cursor, name, sizeof name, &offset);
+  const char *file = "?";
+  struct dl_find_object module;
+  if (_dl_find_object((void *)pc, &module) == 0) {
+    file = *module.dlfo_link_map->l_name ? module.dlfo_link_map->l_name : program_invocation_name;
+    pc -= module.dlfo_link_map->l_addr;
+  }
+  gyre_print("  #%d %s%s(%s+%#lx)", depth, name, *name ? " " : "", file, (unsigned long)pc);
+}
+
+// Looking up a name calls malloc, so a handler's backtrace has none.
+static void print_backtrace(ucontext_t *interrupted) {
+  unw_context_t here;
+  unw_cursor_t cursor;
+  unw_getcontext(&here);
+  if (unw_init_local2(&cursor, interrupted ? (unw_context_t *)interrupted : &here,
+                      interrupted ? UNW_INIT_SIGNAL_FRAME : 0) < 0) {
+    return;
+  }
+  if (!interrupted && unw_step(&cursor) <= 0) return;
+  int depth = 0;
+  do {
+    print_frame(&cursor, depth, !interrupted);
+  } while (++depth < MAX_FRAMES && unw_step(&cursor) > 0);
+}
+
+NOINLINE void gyre_on_report(const char *message) { gyre_keep_alive(message); }
+
+static _Noreturn void die(ucontext_t *context, const char *message) {
+  gyre_on_report(message);
+  gyre_print("fatal: %s", message);
+  print_backtrace(context);
+  abort();
+}
+
+void gyre_fatal(const char *format, ...) {
+  char message[GYRE_MESSAGE_SIZE];
+  FORMAT_INTO(message, format);
+  die(NULL, message);
+}
+
+void gyre_fatal_in_handler(ucontext_t *context, const char *format, ...) {
+  char message[GYRE_MESSAGE_SIZE];
+  FORMAT_INTO(message, format);
+  die(context, message);
+}
+
+void gyre_no_memory_for(const char *purpose) {
+  gyre_fatal("out of memory: the kernel gave no memory for %s", purpose);
+}
+
+void gyre_emit_warning(gyre_warning warning, const char *message) {
+  gyre_on_report(message);
+  gyre_warning_hook *hook = LOAD(&warning_hook);
+  if (hook) {
+    hook(warning, message);
+  } else {
+    gyre_print("warning: %s", message);
+    print_backtrace(NULL);
+  }
+}
+
+bool gyre_is_first_warning_at(const void *site) {
+  for (size_t i = 0; i < MAX_SITES; i++) {
+    uintptr_t *slot = &warned_sites[(hash_word((uintptr_t)site) + i) % MAX_SITES];
+    if (!LOAD(slot) && COMPARE_AND_SWAP(slot, 0, (uintptr_t)site)) return true;
+    if (LOAD(slot) == (uintptr_t)site) return false;
+  }
+  return true;
+}
+
+void gyre_out_of_memory(size_t bytes, const char *format, ...) {
+  char cause[GYRE_MESSAGE_SIZE - 16], message[GYRE_MESSAGE_SIZE];
+  FORMAT_INTO(cause, format);
+  snprintf(message, sizeof message, "out of memory: %s", cause);
+  gyre_out_of_memory_handler *handler = LOAD(&out_of_memory_handler);
+  if (!handler) die(NULL, message);
+  handler(bytes, message);
+  errno = ENOMEM;
+}
+
+gyre_warning_hook *gyre_set_warning_hook(gyre_warning_hook *hook) {
+  return EXCHANGE(&warning_hook, hook);
+}
+
+gyre_out_of_memory_handler *gyre_set_out_of_memory_handler(gyre_out_of_memory_handler *handler) {
+  return EXCHANGE(&out_of_memory_handler, handler);
+}

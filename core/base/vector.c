@@ -1,0 +1,26 @@
+#include "core/base/vector.h"
+
+#include <sys/mman.h>
+
+#include "core/base/os.h"
+
+bool gyre_vector_reserve(gyre_vector *vector, size_t bytes) {
+  if (bytes <= vector->mapped_bytes) return true;
+  bytes = align_up(max_size(bytes, 2 * vector->mapped_bytes), gyre_page_size());
+  void *items = vector->items ? mremap(vector->items, vector->mapped_bytes, bytes, MREMAP_MAYMOVE)
+                              : gyre_map(bytes);
+  if (!items || items == MAP_FAILED) return false;
+  vector->items = items;
+  vector->mapped_bytes = bytes;
+  return true;
+}
+
+void gyre_vector_trim(gyre_vector *vector, size_t bytes) {
+  if (bytes < vector->mapped_bytes)
+    gyre_discard((uintptr_t)vector->items + bytes, vector->mapped_bytes - bytes);
+}
+
+void gyre_vector_free(gyre_vector *vector) {
+  if (vector->items) munmap(vector->items, vector->mapped_bytes);
+  *vector = (gyre_vector){0};
+}

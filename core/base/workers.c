@@ -1,0 +1,49 @@
+#include "core/base/workers.h"
+
+#include "core/base/libc.h"
+#include "core/base/os.h"
+
+static struct {
+  unsigned started;
+  void (*job)(void *);
+  void *argument;
+  uint32_t places;  // How many more workers may join the job.
+  uint32_t owed;    // Places, and workers that have taken one and are not done.
+} pool;
+
+static void *work(void *unused) {
+  (void)unused;
+  for (;;) {
+    uint32_t places = LOAD(&pool.places);
+    if (!places) {
+      gyre_wait(&pool.places, 0, GYRE_NEVER);
+    } else if (COMPARE_AND_SWAP(&pool.places, places, places - 1)) {
+      pool.job(pool.argument);
+      if (FETCH_SUB(&pool.owed, 1) == 1) gyre_wake(&pool.owed);
+    }
+  }
+  return NULL;
+}
+
+void gyre_start_workers(unsigned count) {
+  while (pool.started + 1 < count && gyre_start_own_thread("gyre-worker", work, NULL)) {
+    pool.started++;
+  }
+}
+
+void gyre_run_in_parallel(unsigned count, void (*job)(void *), void *argument) {
+  uint32_t helpers = min_size(count - 1, pool.started);
+  pool.job = job;
+  pool.argument = argument;
+  STORE(&pool.owed, helpers);
+  STORE(&pool.places, helpers);
+  if (helpers) gyre_wake(&pool.places);
+  job(argument);
+  FETCH_SUB(&pool.owed, EXCHANGE(&pool.places, 0));
+  uint64_t spin_until = gyre_now() + 20 * MICROSECOND;
+  for (uint32_t owed; (owed = LOAD(&pool.owed));) {
+    gyre_spin_then_wait(&pool.owed, owed, spin_until, GYRE_NEVER);
+  }
+}
+
+void gyre_forget_workers_after_fork(void) { pool.started = 0; }

@@ -1,0 +1,158 @@
+#include "core/heap/heap.h"
+
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "core/base/os.h"
+#include "core/base/report.h"
+
+// Small programs stay on small pages, where an untouched block costs nothing.
+#define FIRST_HUGE_CHUNK 2
+#define MAX_GROWTH_CHUNKS 32
+#define MIN_SPAN (1024 * MIB)
+
+// The heap is a table too: the last, so that it has the rest of the span to grow into.
+enum {
+  TABLE_SIDE = BITMAP_COUNT,
+  TABLE_BLOCKS,
+  TABLE_CHUNKS,
+  TABLE_FORWARDINGS,
+  TABLE_HASHES,
+  TABLE_HEAP,
+  TABLE_COUNT
+};
+
+typedef struct {
+  uintptr_t start;
+  size_t mapped;
+} table;
+
+gyre_heap_layout gyre_heap;
+
+static pthread_mutex_t growth_lock = PTHREAD_MUTEX_INITIALIZER;
+static table tables[TABLE_COUNT];
+static size_t max_chunks;
+
+static size_t bytes_per_chunk(int index) {
+  switch (index) {
+    case TABLE_SIDE:
+      return CHUNK_SIZE / GRANULE;
+    case TABLE_BLOCKS:
+      return CHUNK_BLOCKS * sizeof(gyre_block);
+    case TABLE_CHUNKS:
+      return sizeof(gyre_chunk);
+    case TABLE_FORWARDINGS:
+      return CHUNK_BLOCKS * sizeof(gyre_forwarding);
+    case TABLE_HASHES:
+      return CHUNK_SIZE / GRANULE * sizeof(uint32_t);
+    case TABLE_HEAP:
+      return CHUNK_SIZE;
+    default:
+      return CHUNK_SIZE / GRANULE / 8;
+  }
+}
+
+static bool extend_table(int index, size_t chunks) {
+  table *self = &tables[index];
+  size_t needed = chunks * bytes_per_chunk(index);
+  bool huge = (index == TABLE_HEAP || index == TABLE_SIDE) && needed > CHUNK_SIZE;
+  needed = align_up(needed, huge ? CHUNK_SIZE : gyre_page_size());
+  if (needed <= self->mapped) return true;
+  if (!gyre_map_at(self->start + self->mapped, needed - self->mapped)) return false;
+  size_t first_huge = max_size(self->mapped, FIRST_HUGE_CHUNK * CHUNK_SIZE);
+  if (huge && first_huge < needed) {
+    madvise((void *)(self->start + first_huge), needed - first_huge, MADV_HUGEPAGE);
+  }
+  self->mapped = needed;
+  return true;
+}
+
+static bool extend_tables(size_t chunks) {
+  if (chunks > max_chunks) return false;
+  for (int index = 0; index < TABLE_COUNT; index++) {
+    if ((index != TABLE_HASHES || gyre_heap.hashes) && !extend_table(index, chunks)) return false;
+  }
+  return true;
+}
+
+// Lays the tables out in [start, start + span), and maps the start of each.
+static bool settle_in(uintptr_t start, size_t span) {
+  max_chunks = min_size(MAX_CHUNKS, span / 3 * 2 / CHUNK_SIZE);
+  gyre_heap.alias = start;
+  start += ALIAS_SIZE + CHUNK_SIZE;
+  for (int index = 0; index < TABLE_COUNT; index++) {
+    tables[index] = (table){.start = start};
+    start += align_up(max_chunks * bytes_per_chunk(index), CHUNK_SIZE) + CHUNK_SIZE;
+  }
+  if (extend_tables(1)) return true;
+  for (int index = 0; index < TABLE_COUNT; index++) {
+    if (tables[index].mapped) munmap((void *)tables[index].start, tables[index].mapped);
+  }
+  return false;
+}
+
+// Nothing is reserved, so the heap goes where the kernel puts nothing of its own accord: far below
+// the stack, the libraries and the program, and far above address 0. Sanitizers and other copies
+// of Gyre may have taken the first choice.
+static void find_span(void) {
+  uintptr_t on_first_stack = getauxval(AT_RANDOM);  // The kernel chose this address at random.
+  for (size_t span = (size_t)1 << (62 - __builtin_clzl(on_first_stack)); span >= MIN_SPAN;
+       span /= 2) {
+    size_t slide = align_down(hash_word(on_first_stack) % (span / 16), CHUNK_SIZE);
+    if (settle_in(span + slide, span - span / 16)) return;
+  }
+  gyre_fatal("out of memory: the kernel gave no address space for a heap");
+}
+
+void gyre_create_heap(bool has_nurseries) {
+  find_span();
+  uintptr_t base = gyre_heap.base = tables[TABLE_HEAP].start;
+  gyre_heap.side_bias = tables[TABLE_SIDE].start - base / GRANULE;
+  for (int bitmap = 0; bitmap < BITMAP_COUNT; bitmap++) {
+    gyre_heap.bitmap_bias[bitmap] = tables[bitmap].start - base / GRANULE / 8;
+  }
+  gyre_heap.blocks = (gyre_block *)tables[TABLE_BLOCKS].start;
+  gyre_heap.chunks = (gyre_chunk *)tables[TABLE_CHUNKS].start;
+  gyre_heap.forwardings = (gyre_forwarding *)tables[TABLE_FORWARDINGS].start;
+  gyre_heap.local_bit = has_nurseries ? GYRE_SIDE_LOCAL : 0;
+}
+
+// The tables stay one chunk ahead of the heap, so that reading just past an object is safe.
+bool gyre_extend_heap(size_t seen_size, size_t chunks, void (*add)(size_t first, size_t count)) {
+  pthread_mutex_lock(&growth_lock);
+  bool grown = gyre_heap.size > seen_size;
+  size_t first = chunk_count();
+  size_t count = max_size(chunks, min_size(first / 8, MAX_GROWTH_CHUNKS));
+  if (!grown && (extend_tables(first + count + 1) || extend_tables(first + (count = chunks) + 1))) {
+    STORE_RELEASE(&gyre_heap.size, (first + count) * CHUNK_SIZE);
+    add(first, count);
+    grown = true;
+  }
+  pthread_mutex_unlock(&growth_lock);
+  return grown;
+}
+
+bool gyre_map_hashes(void) {
+  if (LOAD_ACQUIRE(&gyre_heap.hashes)) return true;
+  pthread_mutex_lock(&growth_lock);
+  bool mapped = extend_table(TABLE_HASHES, chunk_count());
+  if (mapped) STORE_RELEASE(&gyre_heap.hashes, (uint32_t *)tables[TABLE_HASHES].start);
+  pthread_mutex_unlock(&growth_lock);
+  return mapped;
+}
+
+bool gyre_has_huge_pages(const gyre_chunk *chunk) {
+  return chunk - gyre_heap.chunks >= FIRST_HUGE_CHUNK;
+}
+
+static void discard_table(int index, uintptr_t begin, size_t bytes) {
+  size_t per_block = bytes_per_chunk(index) / CHUNK_BLOCKS;
+  gyre_discard(tables[index].start + (begin - gyre_heap.base) / BLOCK_SIZE * per_block,
+               bytes / BLOCK_SIZE * per_block);
+}
+
+void gyre_discard_tables(uintptr_t begin, size_t bytes) {
+  for (int bitmap = 0; bitmap < BITMAP_COUNT; bitmap++) discard_table(bitmap, begin, bytes);
+  discard_table(TABLE_SIDE, begin, bytes);
+  if (LOAD_ACQUIRE(&gyre_heap.hashes)) discard_table(TABLE_HASHES, begin, bytes);
+}

@@ -1,0 +1,151 @@
+// Reading objects from their side bytes: where they start and end, and which words are references.
+// A handler may call all of it.
+//
+// A used granule's side byte is never 0, and continues an object unless it has START. Of a large
+// object without references, only the first LARGE_PREFIX granules have side bytes.
+
+#ifndef GYRE_CORE_HEAP_OBJECT_H_
+#define GYRE_CORE_HEAP_OBJECT_H_
+
+#include "core/base/settings.h"
+#include "core/heap/heap.h"
+
+// Loops over granules look at the block for an object that is longer than this.
+#define SHORT_GRANULES 8
+#define LARGE_PREFIX (2 * SHORT_GRANULES)
+#define EACH_BYTE (UINT64_MAX / 0xff)
+
+// In place of two kinds, in a side byte without DECLARED.
+enum { SIDE_AMBIGUOUS = 1, SIDE_TRACED, SIDE_EPHEMERON };
+
+// What the collector makes of a word. The first four are gyre_field_kind's.
+typedef enum {
+  SLOT_DATA,
+  SLOT_STRONG,
+  SLOT_TAGGED,
+  SLOT_WEAK,
+  SLOT_AMBIGUOUS,  // May be anything; pins, and is never rewritten.
+  SLOT_KEY,        // An ephemeron's first word.
+  SLOT_VALUE,      // And its second.
+} gyre_slot_kind;
+
+typedef void gyre_slot_fn(void *state, gyre_word *slot, gyre_slot_kind kind);
+
+struct gyre_visitor {
+  gyre_slot_fn *visit;
+  void *state;
+};
+
+// The last granule of a traced object.
+typedef struct {
+  const gyre_traced_type *type;
+  uint32_t busy;  // Held around its callback, and from "before" to "after" an object write.
+} gyre_trailer;
+
+GYRE_INLINE bool continues_object(uint8_t side) { return side && !(side & GYRE_SIDE_START); }
+GYRE_INLINE bool has_shape(uint8_t side, int shape) {
+  return (side & (GYRE_SIDE_DECLARED | GYRE_SIDE_KINDS)) == shape;
+}
+GYRE_INLINE bool is_local(uintptr_t object) { return side_at(object) & gyre_heap.local_bit; }
+GYRE_INLINE bool is_large(uintptr_t object) { return block_of(object)->kind == BLOCK_LARGE; }
+GYRE_INLINE bool is_marked(uintptr_t object) { return test_bit(BITMAP_MARKS, object); }
+
+// Eight side bytes, the first in the low bits. Another thread may be changing some of them.
+GYRE_INLINE uint64_t side_word_at(uintptr_t address) {
+  typedef volatile uint64_t __attribute__((may_alias, aligned(1))) unaligned;
+  return *(unaligned *)side_of(address);
+}
+
+// The top bit of each byte that is not 0.
+GYRE_INLINE uint64_t nonzero_bytes(uint64_t word) {
+  return (((word & 0x7f * EACH_BYTE) + 0x7f * EACH_BYTE) | word) & 0x80 * EACH_BYTE;
+}
+
+// The heap address that a word of this kind refers to, or 0. It may be an old one.
+GYRE_INLINE uintptr_t address_in(uintptr_t word, gyre_slot_kind kind) {
+  if (kind != SLOT_TAGGED && in_heap(word)) return word;
+  const gyre_tagging *tagging = &gyre_settings.tagging;
+  bool tagged = (kind == SLOT_TAGGED || kind == SLOT_AMBIGUOUS) &&
+                (word & tagging->tag_mask) == tagging->reference_tag;
+  return tagged && in_heap(word & tagging->address_mask) ? word & tagging->address_mask : 0;
+}
+
+// The start of the object that holds a heap address, or 0. Other threads may be allocating and
+// freeing their local objects meanwhile, so the answer is lasting only if it is global or ours.
+uintptr_t gyre_find_object(uintptr_t address);
+
+size_t gyre_object_size(uintptr_t object);
+
+// How much of an object has side bytes.
+size_t gyre_described_size(uintptr_t object);
+
+// The kind of the word at a heap address. Words of traced objects read as data.
+GYRE_INLINE gyre_slot_kind kind_in_side(uint8_t side, uintptr_t address) {
+  bool second = address & sizeof(gyre_word);
+  if (LIKELY(side & GYRE_SIDE_DECLARED)) return (gyre_slot_kind)(side >> (second ? 2 : 0) & 3);
+  if (has_shape(side, SIDE_AMBIGUOUS)) return SLOT_AMBIGUOUS;
+  return !has_shape(side, SIDE_EPHEMERON) ? SLOT_DATA : second ? SLOT_VALUE : SLOT_KEY;
+}
+
+gyre_trailer *gyre_trailer_of(uintptr_t object);
+void gyre_lock_traced(uintptr_t object);
+void gyre_unlock_traced(uintptr_t object);
+
+// Runs a traced object's callback: the first with its lock held, the second taking it.
+void gyre_trace_locked(uintptr_t object, gyre_slot_fn *visit, void *state);
+void gyre_trace(uintptr_t object, gyre_slot_fn *visit, void *state);
+
+// Calls `visit` on the references of one granule and returns true, unless it has a weak slot or is
+// part of a traced object. With a constant `visit`, this becomes straight code.
+GYRE_INLINE bool visit_simple_granule(uintptr_t granule, uint8_t side, gyre_slot_fn *visit,
+                                      void *state) {
+  enum { STRONG_BITS = 0x5, TAGGED_BITS = 0xa, FIRST_WORD = 0x3, SECOND_WORD = 0xc };
+  gyre_word *words = (gyre_word *)granule;
+  if (LIKELY((side & (GYRE_SIDE_DECLARED | TAGGED_BITS)) == GYRE_SIDE_DECLARED)) {
+    if (side & SECOND_WORD) visit(state, words + 1, SLOT_STRONG);
+    if (side & FIRST_WORD) visit(state, words, SLOT_STRONG);
+  } else if (side & GYRE_SIDE_DECLARED && !(side & side >> 1 & STRONG_BITS)) {
+    if (side & SECOND_WORD) visit(state, words + 1, side & 0x4 ? SLOT_STRONG : SLOT_TAGGED);
+    if (side & FIRST_WORD) visit(state, words, side & 0x1 ? SLOT_STRONG : SLOT_TAGGED);
+  } else if (has_shape(side, SIDE_AMBIGUOUS)) {
+    visit(state, words + 1, SLOT_AMBIGUOUS);
+    visit(state, words, SLOT_AMBIGUOUS);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// The same for any granule. A traced object's references count as its first granule's.
+GYRE_INLINE void visit_granule(uintptr_t granule, uint8_t side, gyre_slot_fn *visit, void *state) {
+  if (LIKELY(visit_simple_granule(granule, side, visit, state))) return;
+  if (has_shape(side, SIDE_TRACED) && side & GYRE_SIDE_START) gyre_trace(granule, visit, state);
+  for (uintptr_t at = granule; at < granule + GRANULE; at += sizeof(gyre_word)) {
+    gyre_slot_kind kind = kind_in_side(side, at);
+    if (kind) visit(state, (gyre_word *)at, kind);
+  }
+}
+
+// Calls `visit` on the references in a range of granules, apart from those whose side byte has a
+// bit of `skipped`.
+GYRE_INLINE void visit_range(uintptr_t begin, uintptr_t end, uint8_t skipped, gyre_slot_fn *visit,
+                             void *state) {
+  for (uintptr_t at = begin; at < end; at += GRANULE) {
+    uint8_t side = side_at(at);
+    if (side & GYRE_SIDE_KINDS) {
+      if (!(side & skipped)) visit_granule(at, side, visit, state);
+    } else if (!(side_word_at(at) & GYRE_SIDE_KINDS * EACH_BYTE)) {
+      at += 7 * GRANULE;
+    }
+  }
+}
+
+// The same, not inlined, for a whole object.
+void gyre_visit_object(uintptr_t object, gyre_slot_fn *visit, void *state);
+
+// Calls `visit` on each range of the heap that may hold global objects. For the collector, between
+// one sweep and the next.
+void gyre_visit_global_ranges(void (*visit)(void *state, uintptr_t begin, uintptr_t end),
+                              void *state);
+
+#endif  // GYRE_CORE_HEAP_OBJECT_H_

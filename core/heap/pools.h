@@ -1,0 +1,54 @@
+// Handing out blocks and taking them back. A block is claimed by clearing its bit in a pool's
+// mask, so nothing here takes a lock, except to grow the heap.
+
+#ifndef GYRE_CORE_HEAP_POOLS_H_
+#define GYRE_CORE_HEAP_POOLS_H_
+
+#include "core/heap/heap.h"
+
+// The least that a hole of each pool's blocks takes.
+#define MEDIUM_HOLE (1 * KIB + GRANULE)
+#define BIG_HOLE (8 * KIB)
+
+void gyre_create_pools(void);
+
+// Takes the lowest block of a pool of blocks in use, or NULL. It may not be swept yet.
+gyre_block *gyre_take_from_pool(gyre_pool pool);
+
+// Takes those of a chunk's blocks in `wanted` that are in `pool`, and returns their mask.
+uint64_t gyre_claim_blocks(gyre_chunk *chunk, gyre_pool pool, uint64_t wanted);
+void gyre_add_to_pool(gyre_chunk *chunk, gyre_pool pool, uint64_t blocks);
+
+// Takes `count` adjacent empty blocks, and grows the heap if it must. NULL if they would take the
+// bytes in use past `limit`, or if the kernel refuses.
+gyre_block *gyre_take_empty_blocks(size_t count, size_t limit);
+
+// Takes one empty block for small objects.
+gyre_block *gyre_take_empty_block(uint32_t epoch, size_t limit);
+
+// Takes those of a chunk's `wanted` blocks that are empty, for small objects, and returns their
+// mask.
+uint64_t gyre_take_empty_blocks_in(gyre_chunk *chunk, uint64_t wanted, uint32_t epoch);
+
+// Those of a chunk's `blocks` that make up whole pages.
+uint64_t gyre_whole_pages(uint64_t blocks);
+
+// Puts a small-object block in the pool that its last sweep says.
+void gyre_offer_block(gyre_block *block);
+
+// Puts it where no allocator looks before the next sweep.
+void gyre_offer_as_full(gyre_block *block);
+
+// These take blocks whose side bytes are all zero.
+void gyre_free_blocks(gyre_block *first, size_t count);
+void gyre_reset_block(gyre_block *block);
+
+// Blocks whose memory has gone, though they are in no pool.
+void gyre_count_evacuated(size_t blocks);
+
+size_t gyre_bytes_in_use(void);
+
+// Gives empty blocks back to the kernel, until no more than `keep` bytes of them are left.
+void gyre_return_memory(size_t keep);
+
+#endif  // GYRE_CORE_HEAP_POOLS_H_

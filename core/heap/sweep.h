@@ -1,0 +1,33 @@
+// Freeing objects, by zeroing their side bytes. Only a block's holder sweeps it; a handler may.
+
+#ifndef GYRE_CORE_HEAP_SWEEP_H_
+#define GYRE_CORE_HEAP_SWEEP_H_
+
+#include "core/heap/heap.h"
+
+// What GYRE_VERIFY fills freed memory with. As a word it is no address on any port.
+#define POISON 0xdb
+
+// A bit for each granule of a block.
+typedef struct {
+  uint64_t words[BLOCK_BITMAP_WORDS];
+} gyre_occupancy;
+
+void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used);
+
+// The first granule from `from` on whose bit is `value`, or BLOCK_GRANULES.
+size_t gyre_next_granule(const gyre_occupancy *used, size_t from, bool value);
+
+// Each of these three leaves the block's free_granules and largest_hole up to date.
+void gyre_measure_block(gyre_block *block);
+void gyre_sweep_local_objects(gyre_block *block);
+
+// Frees the global objects that cycle `epoch` left unmarked, unless that has been done.
+void gyre_sweep_block(gyre_block *block, uint32_t epoch);
+
+void gyre_free_large(gyre_block *head);
+
+// Sweeps every block that no nursery holds, and clears the marks. Returns the bytes marked.
+size_t gyre_sweep_heap(uint32_t epoch);
+
+#endif  // GYRE_CORE_HEAP_SWEEP_H_

@@ -1,0 +1,12 @@
+load("//tools/build:defs.bzl", "gyre_library")
+
+gyre_library(
+    name = "threads",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//core/roots:__pkg__",
+        "//signals:__pkg__",
+    ],
+    deps = ["//core/heap"],
+)

@@ -1,0 +1,22 @@
+#include "core/threads/policy.h"
+
+gyre_policy_set gyre_policy_sets[CONDITION_SETS];
+
+static void append(gyre_policy_fn **list, gyre_policy_fn *function) {
+  while (*list) list++;
+  *list = function;
+}
+
+void gyre_add_policy(const gyre_policy *policy) {
+  for (unsigned conditions = 0; conditions < CONDITION_SETS; conditions++) {
+    if (policy->when & ~conditions) continue;
+    gyre_policy_set *set = &gyre_policy_sets[conditions];
+    size_t count = 0;
+    while (set->all[count]) count++;
+    if (count == MAX_POLICIES) gyre_fatal("more than %d barrier policies", MAX_POLICIES);
+    set->all[count] = policy;
+    append(set->incoming, policy->incoming);
+    append(set->outgoing, policy->outgoing);
+    append(set->published, policy->published);
+  }
+}

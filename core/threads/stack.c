@@ -1,0 +1,151 @@
+#include "core/threads/stack.h"
+
+#include <signal.h>
+
+#include "arch/arch.h"
+#include "core/base/guarded.h"
+#include "core/heap/object.h"
+#include "core/threads/thread_locals.h"
+
+typedef struct {
+  const gyre_thread *thread;
+  gyre_address_fn *visit;
+  void *state;
+  size_t bytes;
+} scan;
+
+static bool on_own_stack(const gyre_thread *thread, uintptr_t address) {
+  return address >= thread->stack_low && address < thread->stack_high;
+}
+
+static void stop(gyre_thread *thread, uintptr_t stack_pointer, const ucontext_t *context) {
+  thread->stop = (gyre_stop){.stack_pointer = stack_pointer, .context = context};
+  stack_t alternate;
+  if (on_own_stack(thread, stack_pointer) || sigaltstack(NULL, &alternate)) return;
+  if (stack_pointer - (uintptr_t)alternate.ss_sp < alternate.ss_size) {
+    thread->stop.alternate_top = (uintptr_t)alternate.ss_sp + alternate.ss_size;
+  }
+}
+
+void gyre_stop_in_handler(gyre_thread *thread, const ucontext_t *context) {
+  stop(thread, gyre_arch_stack_pointer(context), context);
+}
+
+void gyre_stop_at(gyre_thread *thread, void *stack_pointer) {
+  stop(thread, (uintptr_t)stack_pointer, NULL);
+}
+
+static void visit_word(scan *self, uintptr_t word) {
+  uintptr_t address = address_in(word, SLOT_AMBIGUOUS);
+  if (address) self->visit(self->state, address);
+}
+
+// The words at [begin, end) were read from `origin`.
+static READS_ANY_MEMORY void scan_copy(scan *self, uintptr_t begin, uintptr_t end,
+                                       uintptr_t origin) {
+  const uintptr_t base = gyre_heap.base, size = heap_size();
+  const uintptr_t address_mask = gyre_settings.tagging.address_mask;
+  const uintptr_t context = (uintptr_t)self->thread->context - origin + begin;
+  for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
+    uintptr_t word = *(const volatile gyre_word *)at;
+    // The context's pointers are to free memory, and to whatever follows it.
+    if ((word & address_mask) - base < size && at - context >= sizeof(gyre_context)) {
+      visit_word(self, word);
+    }
+  }
+  self->bytes += end - begin;
+}
+
+static void scan_range(const void *begin, const void *end, void *self) {
+  scan_copy(self, (uintptr_t)begin, (uintptr_t)end, (uintptr_t)begin);
+}
+
+static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
+  uintptr_t copy[64];
+  for (uintptr_t at = align_up(begin, sizeof at), next; at + sizeof at <= end; at = next) {
+    next = min_size(align_up(at + 1, sizeof copy), end);  // So that no piece spans two pages.
+    size_t count = (next - at) / sizeof at;
+    if (!gyre_try_read(copy, (void *)at, count)) return;
+    scan_copy(self, (uintptr_t)copy, (uintptr_t)(copy + count), at);
+  }
+}
+
+// libc's string functions keep one operand as its distance from the other, so the sums and
+// differences of registers are roots too.
+static void scan_general_registers(scan *self, const ucontext_t *context) {
+  uintptr_t registers[GYRE_ARCH_MAX_REGISTERS];
+  size_t count = gyre_arch_general_registers(context, registers);
+  for (size_t i = 0; i < count; i++) {
+    visit_word(self, registers[i]);
+    for (size_t j = 0; j < count; j++) {
+      if (j < i) visit_word(self, registers[i] + registers[j]);
+      visit_word(self, registers[i] - registers[j]);
+    }
+  }
+}
+
+// A handler on the alternate stack has the interrupted stack pointer in its frame there.
+static READS_ANY_MEMORY uintptr_t lowest_pointer_to_own_stack(const gyre_thread *thread,
+                                                              uintptr_t begin, uintptr_t end) {
+  uintptr_t lowest = thread->stack_high;
+  for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
+    uintptr_t word = *(const volatile gyre_word *)at;
+    if (on_own_stack(thread, word)) lowest = min_size(lowest, word);
+  }
+  return lowest;
+}
+
+static bool is_live_frame(const gyre_thread *thread, uintptr_t address, uintptr_t lowest) {
+  const gyre_stop *stop = &thread->stop;
+  return (address >= stop->stack_pointer && address < stop->alternate_top) ||
+         (address >= lowest && address < thread->stack_high);
+}
+
+size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit, void *state) {
+  scan self = {thread, visit, state, 0};
+  const gyre_stop *stop = &thread->stop;
+  uintptr_t lowest = stop->stack_pointer - (stop->context ? gyre_arch_red_zone() : 0);
+  if (stop->alternate_top) {
+    scan_range((void *)lowest, (void *)stop->alternate_top, &self);
+    lowest = lowest_pointer_to_own_stack(thread, lowest, stop->alternate_top);
+    lowest -= gyre_arch_red_zone();
+  } else if (!on_own_stack(thread, stop->stack_pointer)) {
+    gyre_fatal_in_handler((ucontext_t *)stop->context,
+                          "thread %d is at %#lx, on a stack that Gyre does not know", thread->id,
+                          (unsigned long)stop->stack_pointer);
+  }
+  lowest = max_size(lowest, thread->stack_low);
+  scan_range((void *)lowest, (void *)thread->stack_high, &self);
+  if (stop->context) {
+    scan_general_registers(&self, stop->context);
+    gyre_arch_visit_vector_registers(stop->context, scan_range, &self);
+  }
+  for (size_t i = 0; i < MAX_NESTED_HANDLERS; i++) {
+    const ucontext_t *outer = thread->interrupted[i];  // A longjmp may have left it behind.
+    if (is_live_frame(thread, (uintptr_t)outer, lowest) &&
+        is_live_frame(thread, (uintptr_t)&outer->uc_mcontext + 512, lowest)) {
+      scan_general_registers(&self, outer);
+    }
+  }
+  gyre_visit_thread_locals(thread, scan_unsafe_range, &self);
+  return self.bytes;
+}
+
+static size_t unfinished_granules(const gyre_thread *thread) {
+  const gyre_context *context = thread->context;
+  if (context->limit <= context->bump) return 0;
+  return min_size(sizeof thread->unfinished, (context->limit - context->bump) / GRANULE);
+}
+
+void gyre_hide_unfinished_object(gyre_thread *thread) {
+  size_t granules = unfinished_granules(thread);
+  if (!granules) return;
+  uint8_t *side = side_of((uintptr_t)thread->context->bump);
+  memcpy(thread->unfinished, side, granules);
+  memset(side, 0, granules);
+}
+
+void gyre_restore_unfinished_object(gyre_thread *thread) {
+  size_t granules = unfinished_granules(thread);
+  if (granules) memcpy(side_of((uintptr_t)thread->context->bump), thread->unfinished, granules);
+}

@@ -1,0 +1,22 @@
+// The program's signal handlers, which run by way of Gyre's.
+
+#ifndef GYRE_SIGNALS_ACTIONS_H_
+#define GYRE_SIGNALS_ACTIONS_H_
+
+#include <signal.h>
+
+#include "core/base/base.h"
+
+// A fault with SIGSEGV blocked kills the process, so it is never really blocked. This signal, which
+// Linux does not use, is blocked in its place: the kernel and siglongjmp then keep track of what
+// the program believes.
+#define SEGV_PROXY SIGSTKFLT
+
+// Turns a mask of the program's into one that lets Gyre's signals through, and back.
+void gyre_mask_for_kernel(sigset_t *mask);
+void gyre_mask_for_program(sigset_t *mask);
+
+// Whether Gyre's handler still gets SIGSEGV. It does unless sigaction's wrapper was bypassed.
+bool gyre_handles_faults(void);
+
+#endif  // GYRE_SIGNALS_ACTIONS_H_

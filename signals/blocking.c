@@ -1,0 +1,44 @@
+// Blocking regions. This file is compiled with -fexceptions, so that a thread that is cancelled in
+// one, or throws out of one, leaves it.
+
+#include <errno.h>
+
+#include "arch/arch.h"
+#include "core/threads/plan.h"
+#include "core/threads/stack.h"
+#include "signals/handshake.h"
+
+typedef struct {
+  gyre_thread *thread;
+  void *(*call)(void *);
+  void *argument, *result;
+} region;
+
+static void leave(gyre_thread **thread) {
+  int saved_errno = errno;
+  gyre_leave_blocked(*thread);
+  gyre_note_activity(false);
+  errno = saved_errno;
+}
+
+static void run(void *stack_pointer, void *argument) {
+  region *self = argument;
+  int saved_errno = errno;
+  gyre_thread *thread __attribute__((cleanup(leave))) = self->thread;
+  // Held, because a handshake answered here would record its own stop over this one.
+  gyre_hold_handshakes(thread->context);
+  gyre_stop_at(thread, stack_pointer);
+  gyre_enter_blocked(thread);
+  thread->context->holds = 0;
+  errno = saved_errno;
+  self->result = self->call(self->argument);
+}
+
+void *gyre_call_blocking(void *(*call)(void *), void *argument) {
+  region self = {gyre_this_context.thread, call, argument, NULL};
+  // The last two are for a handler that has interrupted Gyre, and for one region inside another.
+  if (!self.thread || gyre_this_context.holds || gyre_is_blocked(self.thread))
+    return call(argument);
+  gyre_arch_call_with_spilled_registers(run, &self);
+  return self.result;
+}
