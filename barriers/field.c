@@ -1,0 +1,74 @@
+// The slow paths of the field mechanism and of the weak read.
+
+#include "barriers/slot.h"
+#include "core/mark/weak.h"
+
+void gyre_store_slow(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
+  gyre_thread *thread = enter_gyre();
+  gyre_slot slot = describe_slot(thread, field, kind, THIS_SITE(site));
+  write_slot(thread, &slot, value, THIS_SITE(site));
+  leave_gyre();
+}
+
+// What the program may see of a slot's word, which is `*raw`.
+static uintptr_t visible_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t *raw) {
+  for (;;) {
+    *raw = LOAD(slot->address);
+    uintptr_t visible = slot->kind == SLOT_WEAK ? gyre_read_weak_slot(thread, slot->address) : *raw;
+    if (visible == *raw || (!visible && LOAD(slot->address) == *raw)) return visible;
+  }
+}
+
+// A block may be copied between following one word and the other, so both are followed until
+// neither changes.
+static bool are_same(uintptr_t a, uintptr_t b, gyre_slot_kind kind) {
+  while (a != b && gyre_old_addresses_in_use) {
+    uintptr_t next_a = gyre_followed_word(a, kind), next_b = gyre_followed_word(b, kind);
+    if (next_a == a && next_b == b) break;
+    a = next_a;
+    b = next_b;
+  }
+  return a == b;
+}
+
+bool gyre_same_slow(gyre_ref a, gyre_ref b) {
+  enter_gyre();
+  bool same = are_same(a.bits, b.bits, SLOT_TAGGED);
+  leave_gyre();
+  return same;
+}
+
+// Stores if `expected` is NULL or the same as the slot's value, which it leaves in `*found`.
+static bool swap(void *field, const uintptr_t *expected, uintptr_t value, gyre_field_kind kind,
+                 gyre_site site, uintptr_t *found) {
+  gyre_thread *thread = enter_gyre();
+  gyre_slot slot = describe_slot(thread, field, kind, site);
+  value = admit_word(thread, &slot, value, site);
+  uintptr_t raw;
+  bool matches;
+  do {
+    *found = visible_word(thread, &slot, &raw);
+    matches = !expected || are_same(*found, *expected, (gyre_slot_kind)kind);
+  } while (matches && !COMPARE_AND_SWAP(slot.address, raw, value));
+  apply(policies_of(thread)->outgoing, thread, &slot, matches ? raw : value);
+  leave_gyre();
+  return matches;
+}
+
+uintptr_t gyre_exchange_word(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
+  uintptr_t found;
+  swap(field, NULL, value, kind, THIS_SITE(site), &found);
+  return found;
+}
+
+bool gyre_compare_and_swap_word(void *field, uintptr_t expected, uintptr_t value,
+                                gyre_field_kind kind, const char *site) {
+  uintptr_t found;
+  return swap(field, &expected, value, kind, THIS_SITE(site), &found);
+}
+
+uintptr_t gyre_read_weak_slow(const void *field) {
+  uintptr_t word = gyre_read_weak_slot(enter_gyre(), field);
+  leave_gyre();
+  return word;
+}

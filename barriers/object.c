@@ -1,0 +1,57 @@
+// The object mechanism: for a write of which only the object is known.
+
+#include "barriers/slot.h"
+
+typedef struct {
+  gyre_thread *thread;
+  gyre_policy_fn *const *policies;
+  uintptr_t traced;
+  const gyre_site *checked_at;  // NULL before the write.
+} logging;
+
+static void log_slot(void *state, gyre_word *address, gyre_slot_kind kind) {
+  logging *self = state;
+  gyre_slot slot = {address, kind, side_at(self->traced ? self->traced : (uintptr_t)address),
+                    self->traced};
+  uintptr_t word = LOAD_RELAXED(address);
+  if (self->checked_at) check_word(self->thread, &slot, word, *self->checked_at);
+  apply(self->policies, self->thread, &slot, word);
+}
+
+static void log_slots(logging *self, uintptr_t object) {
+  if (self->traced) {
+    gyre_trace_locked(object, log_slot, self);
+  } else {
+    gyre_visit_object(object, log_slot, self);
+  }
+}
+
+static void log_before(logging self, uintptr_t object) {
+  gyre_policy_fn *wanting[MAX_POLICIES + 1] = {0}, **next = wanting;
+  for (const gyre_policy *const *policy = policies_of(self.thread)->all; *policy; policy++) {
+    if ((*policy)->skips_outgoing && (*policy)->skips_outgoing(self.thread, object)) continue;
+    if ((*policy)->outgoing) *next++ = (*policy)->outgoing;
+  }
+  self.policies = wanting;
+  if (self.traced) gyre_lock_traced(object);
+  if (*wanting) log_slots(&self, object);
+}
+
+void gyre_log_object(void *pointer, gyre_moment moment) {
+  gyre_site site = THIS_SITE(NULL);
+  gyre_thread *thread = enter_gyre();
+  uintptr_t object = (uintptr_t)pointer;
+  if (!in_heap(object) || object % GRANULE || !(side_at(object) & GYRE_SIDE_START)) {
+    gyre_fatal("the object barrier was given %p, which is not the start of an object", pointer);
+  }
+  logging self = {thread, policies_of(thread)->incoming,
+                  has_shape(side_at(object), SIDE_TRACED) ? object : 0, NULL};
+  if (moment == GYRE_BEFORE) {
+    log_before(self, object);
+  } else {
+    self.checked_at = &site;
+    log_slots(&self, object);
+    if (self.traced) gyre_unlock_traced(object);
+  }
+  leave_gyre();
+}

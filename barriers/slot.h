@@ -1,0 +1,69 @@
+// What every mechanism does before the policies see a word: find out what the slot is, and check
+// the value. The thread is inside Gyre.
+
+#ifndef GYRE_BARRIERS_SLOT_H_
+#define GYRE_BARRIERS_SLOT_H_
+
+#include "core/heap/forwarding.h"
+#include "core/roots/statics.h"
+#include "core/threads/policy.h"
+
+// Where a barrier was called: by the macro's text if it has any, and by its return address.
+typedef struct {
+  const char *text;
+  const void *caller;
+} gyre_site;
+
+#define THIS_SITE(text) ((gyre_site){text, __builtin_return_address(0)})
+
+// A program has stored a word that is no reference, and has been warned.
+extern bool gyre_met_invalid_reference;
+
+gyre_slot gyre_describe_unusual_slot(gyre_thread *thread, gyre_word *field, gyre_field_kind kind,
+                                     gyre_site site);
+void gyre_check_unusual_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                             gyre_site site);
+void gyre_admit_to_root(gyre_thread *thread, const gyre_slot *slot, gyre_site site);
+
+// It is fatal if the heap has no field there, since its object would be lost.
+GYRE_INLINE gyre_slot describe_slot(gyre_thread *thread, void *field, gyre_field_kind kind,
+                                    gyre_site site) {
+  uintptr_t address = (uintptr_t)field;
+  if (!in_heap(address)) return (gyre_slot){field, (gyre_slot_kind)kind, 0, 0};
+  uint8_t side = side_at(address);
+  if (UNLIKELY(side & GYRE_SIDE_ALL_QUIET || kind_in_side(side, address) != (gyre_slot_kind)kind)) {
+    return gyre_describe_unusual_slot(thread, field, kind, site);
+  }
+  return (gyre_slot){field, (gyre_slot_kind)kind, side, 0};
+}
+
+// Warns if the word is not valid in the slot, and makes a static slot a root.
+GYRE_INLINE void check_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                            gyre_site site) {
+  uintptr_t address = address_in(word, slot->kind);
+  if (address && UNLIKELY(!slot->side)) gyre_admit_to_root(thread, slot, site);
+  bool usual = address ? address % GRANULE == 0 && side_at(address) & GYRE_SIDE_START : !word;
+  if (UNLIKELY(!usual || gyre_settings.verify)) gyre_check_unusual_word(thread, slot, word, site);
+}
+
+// Returns the word to store, which is up to date if it can be, once the policies have seen it.
+GYRE_INLINE uintptr_t admit_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                                 gyre_site site) {
+  if (UNLIKELY(gyre_old_addresses_in_use)) word = gyre_followed_word(word, slot->kind);
+  check_word(thread, slot, word, site);
+  apply(policies_of(thread)->incoming, thread, slot, word);
+  return word;
+}
+
+// If two threads store at once, both may see the same old word. The word that is lost between them
+// was incoming, which is all that a snapshot needs of it.
+GYRE_INLINE void write_slot(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                            gyre_site site) {
+  word = admit_word(thread, slot, word, site);
+  gyre_policy_fn *const *outgoing = policies_of(thread)->outgoing;
+  uintptr_t old = *outgoing ? LOAD_RELAXED(slot->address) : 0;
+  STORE_RELEASE(slot->address, word);  // Whoever loads it sees the object, and that it is global.
+  apply(outgoing, thread, slot, old);
+}
+
+#endif  // GYRE_BARRIERS_SLOT_H_

@@ -1,0 +1,50 @@
+#include "core/local/budget.h"
+
+#include <unistd.h>
+
+#include "core/threads/plan.h"
+#include "core/threads/registry.h"
+
+#define FIRST_BUDGET (64 * KIB)
+#define STRESS_BUDGET (8 * KIB)
+
+// If all of a local round survives, promoting it must still take well under a millisecond.
+#define MAX_LOCAL_BUDGET (2 * MIB)
+#define MAX_SHARED_BUDGET (32 * MIB)
+
+static size_t cached_budget;
+
+void gyre_learn_cache_size(void) {
+  long size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  cached_budget = clamp_size(size > 0 ? (size_t)size / 2 : 0, 256 * KIB, MIB);
+}
+
+// A round stays within the cache while next to nothing survives. Otherwise a longer one gives
+// objects more time to die, which is worth more.
+static size_t ideal_budget(const gyre_nursery *nursery) {
+  size_t largest = MAX_LOCAL_BUDGET, least = cached_budget;
+  if (gyre_active_plan->young == YOUNG_SHARED) {
+    largest = MAX_SHARED_BUDGET;
+    if (LOAD_RELAXED(&gyre_threads.count) > 1) least = largest / 8;  // Each round stops them all.
+  }
+  return clamp_size(nursery->promoted * 128, least, largest);
+}
+
+void gyre_size_next_round(gyre_nursery *nursery, size_t root_bytes) {
+  if (!gyre_heap.local_bit) {
+    nursery->budget = SIZE_MAX;
+    return;
+  }
+  size_t budget = nursery->budget;
+  if (!budget) {
+    budget = FIRST_BUDGET;
+  } else if (nursery->consumed >= budget / 2) {  // A round that was cut short says little.
+    nursery->dies_young = nursery->promoted < nursery->consumed / 8;
+    budget = clamp_size(ideal_budget(nursery), budget / 2, max_size(2 * budget, FIRST_BUDGET));
+  }
+  if (gyre_settings.stress) budget = STRESS_BUDGET;
+  // In proportion to the stack, so that deep recursion takes linear time.
+  budget = max_size(budget, (gyre_settings.stress ? 1 : 8) * root_bytes);
+  size_t share = gyre_settings.max_heap / 8 / max_size(1, LOAD_RELAXED(&gyre_threads.count));
+  nursery->budget = min_size(budget, max_size(share, BLOCK_SIZE));
+}

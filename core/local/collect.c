@@ -1,0 +1,57 @@
+#include "core/local/collect.h"
+
+#include "arch/arch.h"
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/local/nursery.h"
+#include "core/mark/shade.h"
+#include "core/threads/stack.h"
+
+enum { MAX_SPARED_AGE = 4 };
+
+void gyre_promote_or_spare(void *promotion, uintptr_t address) {
+  uintptr_t object = gyre_find_object(address);
+  if (!object || !is_local(object)) return;
+  gyre_block *head = block_of(object);
+  const gyre_promotion *self = promotion;
+  bool ours = self->any_owner || LOAD_RELAXED(&head->owner) == self->thread;
+  if (ours && is_large(object) && head->age < MAX_SPARED_AGE &&
+      gyre_described_size(object) < head->large_bytes) {
+    head->spared = true;
+  } else {
+    gyre_promote_address(promotion, object);
+  }
+}
+
+static void promote_and_shade(void *promotion, uintptr_t address) {
+  gyre_promote_address(promotion, address);
+  gyre_shade(((gyre_promotion *)promotion)->thread, address);
+}
+
+static void collect(gyre_thread *thread, gyre_address_fn *visit) {
+  gyre_check_ring(thread);
+  clear_ring(thread);
+  gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
+  size_t root_bytes = gyre_visit_thread_roots(thread, visit, &promotion);
+  thread->nursery.promoted += gyre_finish_promotion(&promotion);
+  gyre_sweep_nursery(thread, root_bytes);
+}
+
+void gyre_collect_stopped_nursery(gyre_thread *thread, bool shades) {
+  collect(thread, shades ? promote_and_shade : gyre_promote_address);
+}
+
+static void collect_here(void *stack_pointer, void *thread) {
+  gyre_stop_at(thread, stack_pointer);
+  gyre_close_lanes(thread);
+  collect(thread, gyre_promote_or_spare);
+}
+
+void gyre_collect_own_nursery(gyre_thread *thread) {
+  uint64_t start = gyre_now();
+  enter_gyre();
+  gyre_arch_call_with_spilled_registers(collect_here, thread);
+  COUNT(local_collections, 1);
+  gyre_end_pause(start);
+  leave_gyre();
+}

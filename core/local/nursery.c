@@ -1,0 +1,270 @@
+#include "core/local/nursery.h"
+
+#include "core/base/stats.h"
+#include "core/heap/pools.h"
+#include "core/local/budget.h"
+#include "core/threads/plan.h"
+
+// A hole is zeroed in pieces that stay in the first-level cache.
+#define MAX_PIECE (16 * KIB)
+#define MAX_PIECE_UNDER_STRESS (2 * KIB)
+#define BARREN_YIELD (BLOCK_SIZE / 8)
+
+size_t gyre_growth;
+
+static void push_block(gyre_block **list, gyre_block *block) {
+  block->next = *list;
+  *list = block;
+}
+
+static gyre_block *pop_block(gyre_block **list) {
+  gyre_block *block = *list;
+  if (block) *list = block->next;
+  return block;
+}
+
+static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
+  if (!lane->block) return;
+  if (gyre_heap.local_bit) {
+    push_block(&nursery->spent, lane->block);
+  } else {
+    gyre_offer_as_full(lane->block);
+  }
+  lane->block = NULL;
+}
+
+static void set_hole(gyre_thread *thread, const gyre_lane *lane, uintptr_t begin, uintptr_t end) {
+  if (lane == &thread->nursery.small) {
+    thread->context->bump = (char *)begin;
+    thread->context->limit = (char *)end;
+  } else {
+    thread->nursery.medium_bump = begin;
+    thread->nursery.medium_limit = end;
+  }
+}
+
+static size_t hole_left(const gyre_thread *thread, const gyre_lane *lane) {
+  if (!lane->block) return 0;
+  return lane == &thread->nursery.small
+             ? (size_t)(thread->context->limit - thread->context->bump)
+             : thread->nursery.medium_limit - thread->nursery.medium_bump;
+}
+
+// What is left of a hole has not been used, and may be the start of the next.
+static void give_up_hole(gyre_thread *thread, gyre_lane *lane) {
+  size_t left = hole_left(thread, lane);
+  lane->next_granule -= left / GRANULE;
+  lane->yield -= left;
+  thread->nursery.consumed -= left;
+  set_hole(thread, lane, 0, 0);
+}
+
+bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
+  gyre_nursery *nursery = &thread->nursery;
+  if (!lane->block) return false;
+  give_up_hole(thread, lane);
+  bool small = lane == &nursery->small;
+  size_t piece = !small ? BLOCK_SIZE : gyre_settings.stress ? MAX_PIECE_UNDER_STRESS : MAX_PIECE;
+  for (size_t first, end = lane->next_granule;
+       (first = gyre_next_granule(&lane->used, end, false)) < BLOCK_GRANULES;) {
+    end = gyre_next_granule(&lane->used, first, true);
+    size_t size = min_size((end - first) * GRANULE, piece);
+    if (size < bytes) continue;
+    uintptr_t begin = block_start(lane->block) + first * GRANULE;
+    if (small) memset((void *)begin, 0, size);
+    set_hole(thread, lane, begin, begin + size);
+    lane->next_granule = first + size / GRANULE;
+    lane->yield += size;
+    nursery->consumed += size;
+    return true;
+  }
+  lane->block->barren = small && lane->yield < BARREN_YIELD;
+  // Even such a block costs time to sweep, so a round must not go through very many.
+  if (lane->yield < BARREN_YIELD) nursery->budget -= min_size(nursery->budget - 1, BARREN_YIELD);
+  close_lane(nursery, lane);
+  return false;
+}
+
+void gyre_close_lanes(gyre_thread *thread) {
+  gyre_nursery *nursery = &thread->nursery;
+  give_up_hole(thread, &nursery->small);
+  give_up_hole(thread, &nursery->medium);
+  close_lane(nursery, &nursery->small);
+  close_lane(nursery, &nursery->medium);
+}
+
+static gyre_block *take_used_block(const gyre_thread *thread, gyre_pool first) {
+  for (gyre_pool pool = first; pool < POOL_EMPTY; pool++) {
+    gyre_block *block = gyre_take_from_pool(pool);
+    if (!block) continue;
+    gyre_sweep_block(block, thread->epoch);
+    return block;
+  }
+  return NULL;
+}
+
+// Small holes are slow to allocate in, which pays only for objects that stay.
+static gyre_block *take_block(const gyre_thread *thread, bool small, size_t bytes) {
+  gyre_pool fitting = small                  ? POOL_SMALL_HOLES
+                      : bytes <= MEDIUM_HOLE ? POOL_MEDIUM_HOLES
+                      : bytes <= BIG_HOLE    ? POOL_BIG_HOLES
+                                             : POOL_EMPTY;
+  bool choosy = fitting < POOL_BIG_HOLES && thread->nursery.dies_young;
+  gyre_block *block = take_used_block(thread, choosy ? POOL_BIG_HOLES : fitting);
+  if (!block) block = gyre_take_empty_block(thread->epoch, gyre_settings.max_heap);
+  return block ? block : take_used_block(thread, fitting);
+}
+
+size_t gyre_most_local_objects(const gyre_nursery *nursery) {
+  size_t small_bytes = nursery->consumed - nursery->consumed_large + 2 * BLOCK_SIZE;
+  return small_bytes / GRANULE + nursery->large_count + 1;
+}
+
+bool gyre_reserve_worklist(gyre_nursery *nursery) {
+  return gyre_active_plan->young != YOUNG_LOCAL ||
+         gyre_vector_reserve(&nursery->worklist,
+                             gyre_most_local_objects(nursery) * sizeof(uintptr_t));
+}
+
+bool gyre_next_block(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
+  gyre_nursery *nursery = &thread->nursery;
+  if (!gyre_reserve_worklist(nursery)) return false;
+  bool small = lane == &nursery->small;
+  bool ready = nursery->ready && (small || nursery->ready->largest_hole * GRANULE >= bytes);
+  gyre_block *block = ready ? pop_block(&nursery->ready) : take_block(thread, small, bytes);
+  if (!block) return false;
+  STORE_RELAXED(&block->owner, thread);
+  block->barren = false;
+  lane->block = block;
+  lane->next_granule = lane->yield = 0;
+  if (block->free_granules == BLOCK_GRANULES) {
+    lane->used = (gyre_occupancy){0};
+  } else {
+    gyre_read_occupancy(block, &lane->used);
+  }
+  nursery->allocated_lately = true;
+  gyre_update_window(thread);
+  return true;
+}
+
+void gyre_count_allocation(gyre_thread *thread) {
+  gyre_nursery *nursery = &thread->nursery;
+  if (!gyre_heap.local_bit) nursery->promoted = nursery->consumed;
+  size_t promoted = nursery->promoted - nursery->promoted_counted;
+  COUNT(allocated_bytes, nursery->consumed - nursery->consumed_counted);
+  if (promoted) {
+    COUNT(promoted_bytes, promoted);
+    FETCH_ADD(&gyre_growth, promoted);
+  }
+  nursery->consumed_counted = nursery->consumed;
+  nursery->promoted_counted = nursery->promoted;
+}
+
+static void sweep_large_objects(gyre_nursery *nursery) {
+  gyre_block *list = nursery->large;
+  nursery->large = NULL;
+  nursery->large_count = 0;
+  for (gyre_block *head; (head = pop_block(&list));) {
+    if (head->spared) {
+      head->spared = false;
+      head->age++;
+      push_block(&nursery->large, head);
+      nursery->large_count++;
+    } else {
+      gyre_free_large(head);
+    }
+  }
+}
+
+// Keeps the roomy ones, so that the next round is in the same, cached memory.
+static void sort_swept_blocks(gyre_nursery *nursery) {
+  size_t wanted = nursery->budget + BLOCK_SIZE, wasted = 0;
+  size_t least_room = nursery->dies_young ? BLOCK_SIZE / 2 : BLOCK_SIZE / 8;
+  gyre_block *unused = nursery->ready, **tail = &nursery->ready;
+  for (gyre_block *block; (block = pop_block(&nursery->spent)) || (block = pop_block(&unused));) {
+    size_t room = block->free_granules * GRANULE;
+    if (room < least_room || (block->barren && room < BLOCK_SIZE)) {
+      wasted += room;
+      gyre_offer_as_full(block);
+    } else if (wanted) {
+      wanted -= min_size(wanted, room);
+      *tail = block;
+      tail = &block->next;
+    } else {
+      gyre_offer_block(block);
+    }
+  }
+  *tail = NULL;
+  if (wasted) FETCH_ADD(&gyre_growth, wasted);
+}
+
+static void sweep_local_objects(gyre_nursery *nursery) {
+  if (nursery->small.block) gyre_sweep_local_objects(nursery->small.block);
+  if (nursery->medium.block) gyre_sweep_local_objects(nursery->medium.block);
+  for (gyre_block *block = nursery->spent; block; block = block->next) {
+    gyre_sweep_local_objects(block);
+  }
+  sweep_large_objects(nursery);
+}
+
+void gyre_sweep_nursery(gyre_thread *thread, size_t root_bytes) {
+  gyre_nursery *nursery = &thread->nursery;
+  gyre_count_allocation(thread);
+  sweep_local_objects(nursery);
+  gyre_size_next_round(nursery, root_bytes);
+  sort_swept_blocks(nursery);
+  nursery->consumed = hole_left(thread, &nursery->small) + hole_left(thread, &nursery->medium);
+  nursery->consumed_counted = nursery->consumed;
+  nursery->consumed_large = nursery->promoted = nursery->promoted_counted = 0;
+  nursery->holds_pinning_objects = false;
+}
+
+void gyre_sweep_nursery_globals(gyre_thread *thread, uint32_t epoch) {
+  gyre_nursery *nursery = &thread->nursery;
+  if (nursery->small.block) gyre_sweep_block(nursery->small.block, epoch);
+  if (nursery->medium.block) gyre_sweep_block(nursery->medium.block, epoch);
+  for (gyre_block *block = nursery->ready; block; block = block->next)
+    gyre_sweep_block(block, epoch);
+  for (gyre_block *block = nursery->spent; block; block = block->next)
+    gyre_sweep_block(block, epoch);
+}
+
+static void offer_all(gyre_block **list) {
+  for (gyre_block *block; (block = pop_block(list));) gyre_offer_block(block);
+}
+
+void gyre_shrink_nursery(gyre_thread *thread) {
+  gyre_nursery *nursery = &thread->nursery;
+  offer_all(&nursery->ready);
+  if (nursery->medium.block && gyre_heap.local_bit) {
+    give_up_hole(thread, &nursery->medium);
+    gyre_offer_block(nursery->medium.block);
+    nursery->medium.block = NULL;
+  }
+  gyre_vector_trim(&nursery->worklist, 1);
+}
+
+static void bequeath(gyre_block **list, gyre_block **inherited, gyre_thread *heir) {
+  for (gyre_block *block; (block = pop_block(list)); push_block(inherited, block)) {
+    STORE_RELAXED(&block->owner, heir);
+  }
+}
+
+void gyre_dissolve_nursery(gyre_thread *thread, gyre_thread *heir) {
+  gyre_nursery *nursery = &thread->nursery;
+  gyre_count_allocation(thread);
+  close_lane(nursery, &nursery->small);
+  close_lane(nursery, &nursery->medium);
+  if (heir) {
+    bequeath(&nursery->spent, &heir->nursery.spent, heir);
+    bequeath(&nursery->large, &heir->nursery.large, heir);
+    heir->nursery.large_count += nursery->large_count;
+    heir->nursery.consumed_large += nursery->consumed_large;
+    heir->nursery.consumed_counted = heir->nursery.consumed += nursery->consumed;
+    FETCH_ADD(&gyre_growth, nursery->consumed);  // So that a collection comes, whoever allocates.
+  }
+  sweep_local_objects(nursery);
+  offer_all(&nursery->spent);
+  offer_all(&nursery->ready);
+  gyre_vector_free(&nursery->worklist);
+}

@@ -1,0 +1,9 @@
+load("//tools/build:defs.bzl", "gyre_library")
+
+gyre_library(
+    name = "plans",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//core:__pkg__"],
+    deps = ["//barriers"],
+)

@@ -1,0 +1,84 @@
+#include "core/plans/cycle.h"
+
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/heap/pools.h"
+#include "core/life/finalizers.h"
+#include "core/local/nursery.h"
+#include "core/mark/tracer.h"
+#include "core/mark/weak.h"
+#include "core/mark/work.h"
+#include "core/plans/pacer.h"
+#include "core/roots/roots.h"
+#include "core/threads/registry.h"
+
+gyre_cycle gyre_begin_cycle(gyre_cause cause) {
+  gyre_cycle cycle = {.cause = cause, .start = gyre_now()};
+  gyre_get_stats(&cycle.before);
+  gyre_pace_start_of_marking();
+  gyre_begin_tracing();
+  gyre_open_marking();
+  return cycle;
+}
+
+void gyre_visit_shared_roots(gyre_slot_fn *visit, void *state) {
+  visit_roots(visit, state);
+  gyre_visit_due_objects(visit, state);
+}
+
+void gyre_shrink_if_idle(gyre_thread *thread, gyre_cause cause) {
+  if (cause != CAUSE_GROWTH || !thread->nursery.allocated_lately) gyre_shrink_nursery(thread);
+  thread->nursery.allocated_lately = false;
+}
+
+void gyre_deal_with_the_dead(gyre_cycle *cycle) {
+  gyre_pace_end_of_marking(gyre_marked());
+  gyre_clear_weak_slots();
+  gyre_begin_condemning();
+  gyre_shade_slots(gyre_condemn_finalizable);
+  gyre_drain(1);
+  gyre_end_weak_filtering();
+  cycle->marked_at = gyre_now();
+}
+
+void gyre_sweep_cycle(gyre_cycle *cycle) {
+  gyre_reset_work();
+  gyre_queue_condemned();
+  STORE_RELAXED(&gyre_counters.live_bytes, gyre_sweep_heap(gyre_threads.epoch));
+  cycle->swept_at = gyre_now();
+}
+
+// While the heap grows, holes are soon filled again, and compaction pays only if there are far more
+// of them than that will take.
+gyre_selection gyre_selection_for(gyre_cause cause) {
+  if (gyre_settings.stress) return (gyre_selection){.max_percent_live = 100};
+  if (cause == CAUSE_GROWTH) return (gyre_selection){50, gyre_headroom() * 3 / 2};
+  size_t least = cause == CAUSE_NO_MEMORY ? 0 : gyre_counters.live_bytes / 64;
+  return (gyre_selection){cause == CAUSE_NO_MEMORY ? 90 : 80, least + 2 * BLOCK_SIZE};
+}
+
+static double milliseconds(uint64_t from, uint64_t to) { return (double)(to - from) / MILLISECOND; }
+static double mebibytes(uint64_t bytes) { return (double)bytes / MIB; }
+
+static void log_cycle(const gyre_cycle *cycle) {
+  static const char *const causes[] = {"growth", "request", "idle", "no memory"};
+  gyre_stats now;
+  gyre_get_stats(&now);
+  gyre_print(
+      "cycle %lu (%s): heap %.1f -> %.1f MiB, live %.1f MiB; mark %.2f ms, sweep %.2f ms, "
+      "compact %.2f ms; moved %.1f MiB, %lu faults; longest pause so far %.3f ms",
+      now.cycles, causes[cycle->cause], mebibytes(cycle->before.heap_bytes),
+      mebibytes(now.heap_bytes), mebibytes(now.live_bytes),
+      milliseconds(cycle->start, cycle->marked_at), milliseconds(cycle->marked_at, cycle->swept_at),
+      milliseconds(cycle->swept_at, gyre_now()),
+      mebibytes(now.moved_bytes - cycle->before.moved_bytes),
+      now.barrier_faults - cycle->before.barrier_faults, milliseconds(0, now.max_pause_ns));
+}
+
+void gyre_end_cycle(gyre_cycle *cycle) {
+  gyre_wake_finalizer_thread();
+  // What the program will soon fill again is kept, as touching new pages is slow.
+  gyre_return_memory(cycle->cause == CAUSE_GROWTH ? 2 * gyre_headroom() : 0);
+  COUNT(cycles, 1);
+  if (gyre_settings.log) log_cycle(cycle);
+}

@@ -1,0 +1,68 @@
+// fork waits for the collector to be between cycles, and for the other threads to be outside Gyre.
+// They are not stopped, since fork goes on to take malloc's locks, which one of them may hold.
+
+#include <unistd.h>
+
+#include "core/base/libc.h"
+#include "core/base/os.h"
+#include "core/base/workers.h"
+#include "core/life/finalizers.h"
+#include "core/plans/scheduler.h"
+#include "core/threads/plan.h"
+#include "core/threads/registry.h"
+#include "core/threads/stack.h"
+#include "signals/handshake.h"
+
+static const gyre_thread *forker;
+static sigset_t forkers_mask;
+
+static void shut_out(gyre_thread *thread) {
+  if (thread != forker) thread->context->ready = NULL;
+}
+
+static void *quiesce(void *unused) {
+  sigset_t mask = gyre_block_signals();
+  STORE(&gyre_compaction_should_yield, true);
+  lock(&gyre_collector_lock);
+  forker = gyre_this_context.thread;
+  forkers_mask = mask;
+  STORE(&gyre_threads.forking, 1);
+  gyre_handshake(shut_out, gyre_threads.conditions, gyre_threads.epoch);
+  lock(&gyre_threads.lock);
+  return unused;
+}
+
+static void before_fork(void) { gyre_call_blocking(quiesce, NULL); }
+
+static void in_parent(void) {
+  sigset_t mask = forkers_mask;
+  STORE(&gyre_threads.forking, 0);
+  gyre_wake(&gyre_threads.forking);
+  unlock(&gyre_threads.lock);
+  unlock(&gyre_collector_lock);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+}
+
+static void in_child(void) {
+  for (gyre_thread *thread = gyre_threads.first, *next; thread; thread = next) {
+    next = thread->next;
+    if (thread == forker) {
+      thread->id = gettid();
+    } else {
+      gyre_hide_unfinished_object(thread);
+      gyre_retire_thread(thread);
+      gyre_forget_thread(thread);
+    }
+  }
+  gyre_threads.forking = 0;
+  gyre_threads.lock = (gyre_lock){0};
+  gyre_reset_scheduler_after_fork();
+  gyre_reset_finalizers_after_fork();
+  gyre_forget_workers_after_fork();
+  gyre_set_signal_mask(SIG_SETMASK, &forkers_mask, NULL);
+}
+
+// Early, so that the program's own handlers run outside these, and may use Gyre.
+__attribute__((constructor(103))) static void guard_fork(void) {
+  pthread_atfork(before_fork, in_parent, in_child);
+}

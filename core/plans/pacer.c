@@ -1,0 +1,74 @@
+#include "core/plans/pacer.h"
+
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/local/nursery.h"
+#include "core/threads/plan.h"
+
+#define MIN_HEADROOM (4 * MIB)
+#define STRESS_HEADROOM (32 * KIB)
+#define SLICE_TIME (150 * MICROSECOND)
+
+// The collector writes these. The first two are values of gyre_growth.
+static size_t trigger, limit;
+static size_t headroom, growth_at_start;
+
+static size_t growth(void) { return LOAD_RELAXED(&gyre_growth); }
+size_t gyre_headroom(void) { return LOAD_RELAXED(&headroom); }
+bool gyre_cycle_is_due(void) { return growth() >= LOAD_RELAXED(&trigger); }
+
+// The heap may grow in proportion to the work of marking it, so that marking costs a fixed amount
+// for each byte allocated. Data with no references is next to no work.
+static size_t headroom_for(gyre_marked_totals marked) {
+  if (gyre_settings.stress) return max_size(STRESS_HEADROOM, marked.bytes / 8);
+  size_t work = min_size(marked.objects * 32 + marked.slots * 8, marked.bytes);
+  size_t room = gyre_settings.max_heap - min_size(gyre_settings.max_heap, marked.bytes);
+  size_t wanted = max_size(MIN_HEADROOM, work * 2 / 3 + marked.bytes / 6);
+  return max_size(min_size(wanted, room / 2), 4 * BLOCK_SIZE);
+}
+
+void gyre_start_pacer(void) { gyre_pace_end_of_marking((gyre_marked_totals){0}); }
+
+void gyre_pace_start_of_marking(void) {
+  growth_at_start = growth();
+  STORE_RELAXED(&trigger, SIZE_MAX);
+}
+
+// What becomes global during a mark outlives that cycle, so the garbage at its peak is what gathers
+// from the start of one mark to the end of the next. The next starts early by what this one saw.
+void gyre_pace_end_of_marking(gyre_marked_totals marked) {
+  size_t room = headroom_for(marked), during = growth() - growth_at_start;
+  size_t period = room - min_size(during, room / 4);
+  STORE_RELAXED(&headroom, room);
+  STORE_RELAXED(&limit, growth_at_start + max_size(period, during) + room * 3 / 4);
+  STORE_RELAXED(&trigger, growth_at_start + period);
+}
+
+// How far past the limit the heap is, in percent of the headroom.
+static size_t overshoot(void) {
+  size_t now = growth(), allowed = LOAD_RELAXED(&limit);
+  return now > allowed ? 1 + (now - allowed) * 100 / gyre_headroom() : 0;
+}
+
+static void lend_a_slice(bool may_sleep) {
+  uint64_t start = gyre_now();
+  enter_gyre();
+  bool helped = gyre_assist(start + SLICE_TIME);
+  leave_gyre();
+  if (!helped && may_sleep) gyre_sleep_until(start + SLICE_TIME / 2);
+  gyre_end_pause(start);
+}
+
+// At first a thread gives a quarter of its time. Only if the heap keeps on growing does it give
+// more.
+void gyre_slow_down_if_ahead(gyre_thread *thread, size_t bytes) {
+  size_t percent = overshoot();
+  if (!percent) return;
+  if (percent >= 200) {
+    for (size_t paid = 0; paid < bytes && overshoot() >= 200; paid += BLOCK_SIZE)
+      lend_a_slice(true);
+  } else if (gyre_now() >= thread->next_assist) {
+    lend_a_slice(percent >= 100);
+    thread->next_assist = gyre_now() + 3 * SLICE_TIME * min_size(100, 200 - percent) / 100;
+  }
+}

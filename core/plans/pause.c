@@ -1,0 +1,73 @@
+#include "core/plans/pause.h"
+
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/base/workers.h"
+#include "core/heap/pools.h"
+#include "core/local/nursery.h"
+#include "core/mark/shade.h"
+#include "core/mark/tracer.h"
+#include "core/mark/weak.h"
+#include "core/plans/pacer.h"
+#include "core/plans/scheduler.h"
+#include "core/plans/verify.h"
+#include "core/roots/modules.h"
+#include "core/roots/statics.h"
+#include "core/threads/registry.h"
+#include "core/threads/stack.h"
+
+void gyre_run_paused_cycle(gyre_cause cause, void (*body)(void *cycle)) {
+  gyre_start_workers(gyre_cores);
+  gyre_cycle cycle = gyre_begin_cycle(cause);
+  gyre_with_modules_locked(body, &cycle);
+  gyre_end_cycle(&cycle);
+}
+
+static void shade(void *thread, uintptr_t address) { gyre_shade(thread, address); }
+
+static READS_ANY_MEMORY void visit_data(void *state, uintptr_t begin, uintptr_t end) {
+  struct gyre_visitor *visitor = state;
+  gyre_word *word = (gyre_word *)align_up(begin, sizeof *word);
+  for (; (uintptr_t)(word + 1) <= end; word++) {
+    if (address_in(*word, SLOT_AMBIGUOUS) && gyre_static_kind(word, true) != SLOT_WEAK) {
+      visitor->visit(visitor->state, word, SLOT_AMBIGUOUS);
+    }
+  }
+}
+
+static void visit_static_data(gyre_slot_fn *visit, void *state) {
+  gyre_visit_static_data(visit_data, &(struct gyre_visitor){visit, state});
+}
+
+void gyre_mark_in_pause(gyre_cycle *cycle) {
+  FOR_EACH_THREAD(thread) {
+    gyre_visit_thread_roots(thread, shade, thread);
+    gyre_flush_shaded(thread);
+  }
+  gyre_shade_slots(gyre_visit_shared_roots);
+  if (gyre_active_plan->scans_static_data) gyre_shade_slots(visit_static_data);
+  // Waking the others is not worth it for a small heap.
+  bool small = gyre_bytes_in_use() < 2 * MIB && !gyre_settings.stress;
+  gyre_drain(small ? 1 : gyre_cores);
+  if (gyre_settings.verify) gyre_verify_marks();
+  gyre_deal_with_the_dead(cycle);
+  gyre_threads.epoch++;
+  FOR_EACH_THREAD(thread) {
+    thread->epoch = gyre_threads.epoch;
+    gyre_sweep_nursery_globals(thread, thread->epoch);
+    gyre_shrink_if_idle(thread, cycle->cause);
+  }
+}
+
+static void collect_if_still_due(void *unused) {
+  (void)unused;
+  if (gyre_cycle_is_due()) gyre_active_plan->collect(CAUSE_GROWTH);
+}
+
+void gyre_pause_if_due(gyre_thread *thread, size_t bytes) {
+  (void)thread, (void)bytes;
+  if (!gyre_cycle_is_due()) return;
+  uint64_t start = gyre_now();
+  gyre_run_as_collector(collect_if_still_due, NULL);
+  gyre_end_pause(start);
+}

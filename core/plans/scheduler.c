@@ -1,0 +1,136 @@
+#include "core/plans/scheduler.h"
+
+#include <errno.h>
+#include <time.h>
+
+#include "core/base/libc.h"
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/heap/pools.h"
+#include "core/life/finalizers.h"
+#include "core/local/nursery.h"
+#include "core/plans/idle.h"
+#include "core/plans/pacer.h"
+#include "core/threads/plan.h"
+
+gyre_lock gyre_collector_lock;
+bool gyre_compaction_should_yield;
+
+static bool background_started, requested;
+static uint32_t wakeups;
+
+typedef struct {
+  void (*job)(void *);
+  void *argument;
+} task;
+
+// No handler of the program's may run here: it would wait for the thread that it has interrupted.
+static void *run_task(void *argument) {
+  task *self = argument;
+  sigset_t mask = gyre_block_signals();
+  lock(&gyre_collector_lock);
+  self->job(self->argument);
+  unlock(&gyre_collector_lock);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  return NULL;
+}
+
+void gyre_run_as_collector(void (*job)(void *), void *argument) {
+  if (gyre_this_context.holds) {
+    gyre_fatal("a collection was needed between a write barrier's \"before\" and its \"after\"");
+  }
+  int saved_errno = errno;
+  gyre_call_blocking(run_task, &(task){job, argument});
+  errno = saved_errno;
+}
+
+static void collect_for_growth(void *unused) {
+  (void)unused;
+  STORE(&requested, false);
+  STORE(&gyre_compaction_should_yield, false);
+  if (gyre_cycle_is_due()) gyre_active_plan->collect(CAUSE_GROWTH);
+}
+
+static void *run_in_background(void *unused) {
+  for (;;) {
+    uint32_t seen = LOAD(&wakeups);
+    bool grown = LOAD(&requested);
+    uint64_t next_look = grown ? 0 : gyre_next_idle_collection();
+    if (next_look > gyre_now()) {
+      gyre_wait(&wakeups, seen, next_look);
+      continue;
+    }
+    lock(&gyre_collector_lock);
+    pass_lock(&gyre_collector_lock);
+    grown ? collect_for_growth(NULL) : gyre_collect_while_idle();
+    unlock(&gyre_collector_lock);
+  }
+  return unused;
+}
+
+// A program whose heap stays small never has one.
+static bool wake_background_thread(void) {
+  if (!LOAD(&background_started) && !EXCHANGE(&background_started, true) &&
+      !gyre_start_own_thread("gyre-collector", run_in_background, NULL)) {
+    STORE(&background_started, false);
+    return false;
+  }
+  FETCH_ADD(&wakeups, 1);
+  gyre_wake(&wakeups);
+  return true;
+}
+
+void gyre_request_cycle(void) {
+  if (LOAD_RELAXED(&requested) || EXCHANGE(&requested, true)) return;
+  if (!gyre_settings.stress) STORE(&gyre_compaction_should_yield, true);
+  if (!wake_background_thread()) gyre_run_as_collector(collect_for_growth, NULL);
+}
+
+void gyre_note_activity(bool may_start_thread) {
+  if (gyre_idle_watch_needs_waking() && (may_start_thread || LOAD(&background_started))) {
+    gyre_rouse_idle_watch();
+    wake_background_thread();
+  }
+}
+
+typedef struct {
+  gyre_cause cause;
+  size_t in_use;
+} full_collection;
+
+static void collect_fully(void *argument) {
+  full_collection *self = argument;
+  STORE(&gyre_compaction_should_yield, false);
+  gyre_active_plan->collect(self->cause);
+  self->in_use = gyre_bytes_in_use();
+}
+
+static size_t collect_now(gyre_cause cause) {
+  gyre_close_lanes(enter_gyre());
+  leave_gyre();
+  full_collection collection = {cause, 0};
+  gyre_run_as_collector(collect_fully, &collection);
+  return collection.in_use;
+}
+
+void gyre_collect(void) { collect_now(CAUSE_REQUEST); }
+
+size_t gyre_collect_for_memory(void) {
+  uint64_t start = gyre_now();
+  size_t in_use = collect_now(CAUSE_NO_MEMORY);
+  gyre_await_finalizer_thread();
+  gyre_end_pause(start);
+  return in_use;
+}
+
+void gyre_collect_local(void) {
+  gyre_thread *thread = enter_gyre();
+  leave_gyre();
+  gyre_active_plan->collect_young(thread);
+}
+
+void gyre_reset_scheduler_after_fork(void) {
+  gyre_collector_lock = (gyre_lock){0};
+  background_started = requested = false;
+  gyre_reset_idle_watch();
+}

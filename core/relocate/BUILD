@@ -1,0 +1,12 @@
+load("//tools/build:defs.bzl", "gyre_library")
+
+gyre_library(
+    name = "relocate",
+    srcs = glob(["*.c"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//barriers:__pkg__"],
+    deps = [
+        "//core/local",
+        "//signals",
+    ],
+)

@@ -1,0 +1,127 @@
+#include "core/relocate/compact.h"
+
+#include "core/base/os.h"
+#include "core/base/stats.h"
+#include "core/heap/forwarding.h"
+#include "core/heap/pools.h"
+#include "core/local/collect.h"
+#include "core/relocate/batch.h"
+#include "core/relocate/copy.h"
+#include "core/relocate/notes.h"
+#include "core/relocate/old_pages.h"
+#include "core/threads/registry.h"
+#include "core/threads/stack.h"
+#include "signals/actions.h"
+#include "signals/handshake.h"
+
+#define MIN_PATIENCE (400 * MICROSECOND)
+#define MAX_PATIENCE SECOND
+#define PROTECTION_TIME (150 * MICROSECOND)
+
+// The program is left at least this many times the time that compaction takes from it.
+enum { PROGRAM_SHARE = 6, MAX_ATTEMPTS = 6 };
+
+// How long a rendezvous waits for a late thread. It doubles when that is too short.
+static uint64_t patience = MIN_PATIENCE;
+
+// The barriers see every store to a pinning object from now on, and the walk of the heap sees what
+// is in one already, provided that it is global.
+static void start_noting(gyre_thread *thread) {
+  if (thread->nursery.holds_pinning_objects) gyre_collect_stopped_nursery(thread, false);
+}
+
+static void pin_if_in_batch(void *unused, uintptr_t address) {
+  (void)unused;
+  if (LOAD_RELAXED(&chunk_of(address)->batch) & block_bit(block_of(address))) pin(address);
+}
+
+static void pin_roots(gyre_thread *thread) {
+  gyre_check_ring(thread);
+  clear_ring(thread);  // Its fields may be about to be protected.
+  gyre_flush_notes(thread);
+  gyre_visit_thread_roots(thread, pin_if_in_batch, NULL);
+}
+
+// Returns with the world stopped, or false.
+static bool rendezvous(void) {
+  for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    if (gyre_stop_world(pin_roots, patience)) {
+      patience = max_size(MIN_PATIENCE, patience - patience / 4);
+      return true;
+    }
+    COUNT(batches_skipped, 1);
+    gyre_sleep_until(gyre_now() + 2 * patience);
+    patience = min_size(MAX_PATIENCE, 2 * patience);
+  }
+  return false;
+}
+
+// Returns whether compaction should go on. `most_chunks` follows the faults that a batch causes.
+static bool move_batch(gyre_batch *batch, size_t *most_chunks) {
+  if (!gyre_handles_faults() || !gyre_can_protect()) {
+    COUNT(batches_skipped, 1);
+    return false;
+  }
+  uint64_t start = gyre_now(), fault_time = LOAD_RELAXED(&gyre_counters.fault_ns);
+  if (!rendezvous()) return false;
+  bool committed = gyre_commit_batch(batch, gyre_now() + PROTECTION_TIME);
+  bool program_runs = gyre_some_thread_runs();
+  gyre_resume_world();
+  uint64_t pause = min_size(gyre_now() - start, MILLISECOND);
+  gyre_move_batch(batch);
+  committed ? COUNT(batches_moved, 1) : COUNT(batches_skipped, 1);
+  // Taking a signal costs about as much again as the handler's own time.
+  fault_time = 2 * (LOAD_RELAXED(&gyre_counters.fault_ns) - fault_time) / gyre_cores;
+  *most_chunks = fault_time > MILLISECOND / 2 ? max_size(1, *most_chunks / 2)
+                                              : min_size(MAX_BATCH_CHUNKS, *most_chunks + 1);
+  if (program_runs && !gyre_settings.stress)
+    gyre_sleep_until(start + PROGRAM_SHARE * (pause + fault_time));
+  return committed;
+}
+
+static void give_back_the_rest(void) {
+  gyre_give_back_room();
+  FOR_EACH_CHUNK(chunk) {
+    STORE_RELAXED(&chunk->batch, 0);
+    gyre_give_back_candidates(chunk, chunk->candidates);
+  }
+}
+
+void gyre_compact_concurrently(gyre_selection selection, unsigned threads,
+                               const bool *interrupted) {
+  uint32_t epoch = gyre_threads.epoch;
+  if (!gyre_select_candidates(selection, epoch)) return;
+  gyre_handshake(start_noting, WHILE_NOTING, epoch);
+  gyre_take_notes(max_size(4 * MIB, gyre_counters.live_bytes / 2));
+  gyre_batch batch = {.protects = true, .threads = threads};
+  size_t most_chunks = 1;
+  while (gyre_plan_batch(&batch, most_chunks, epoch) && move_batch(&batch, &most_chunks) &&
+         !LOAD_RELAXED(interrupted)) {
+  }
+  gyre_heal_unnoted();
+  gyre_handshake(gyre_flush_notes, 0, epoch);
+  give_back_the_rest();
+  gyre_forget_notes();
+}
+
+static void pin_if_candidate(void *unused, uintptr_t address) {
+  (void)unused;
+  if (is_candidate(address)) pin(address);
+}
+
+void gyre_compact_in_pause(gyre_selection selection,
+                           void (*other_slots)(gyre_slot_fn *visit, void *state)) {
+  if (!gyre_select_candidates(selection, gyre_threads.epoch)) return;
+  FOR_EACH_THREAD(thread) gyre_visit_thread_roots(thread, pin_if_candidate, NULL);
+  gyre_take_notes(0);
+  gyre_batch batch = {.threads = gyre_cores};
+  while (gyre_plan_batch(&batch, MAX_BATCH_CHUNKS, gyre_threads.epoch) &&
+         gyre_commit_batch(&batch, GYRE_NEVER)) {
+    gyre_move_batch(&batch);
+    COUNT(batches_moved, 1);
+  }
+  gyre_heal_unnoted();
+  other_slots(gyre_heal, NULL);
+  give_back_the_rest();
+  gyre_free_evacuated();
+}

@@ -1,0 +1,46 @@
+#include "core/roots/modules.h"
+
+#include <link.h>
+
+typedef struct {
+  void (*call)(void *);
+  void *argument;
+} locked_call;
+
+static int call_once(struct dl_phdr_info *module, size_t size, void *argument) {
+  (void)module, (void)size;
+  locked_call *locked = argument;
+  locked->call(locked->argument);
+  return 1;
+}
+
+void gyre_with_modules_locked(void (*call)(void *), void *argument) {
+  dl_iterate_phdr(call_once, &(locked_call){call, argument});
+}
+
+typedef struct {
+  gyre_range_fn *visit;
+  void *state;
+} data_visit;
+
+static int visit_module(struct dl_phdr_info *module, size_t size, void *argument) {
+  (void)size;
+  data_visit *self = argument;
+  uintptr_t constant_until = 0;  // The loader relocates this part, and then protects it.
+  for (size_t i = 0; i < module->dlpi_phnum; i++) {
+    const Elf64_Phdr *segment = &module->dlpi_phdr[i];
+    if (segment->p_type == PT_GNU_RELRO) constant_until = segment->p_vaddr + segment->p_memsz;
+  }
+  for (size_t i = 0; i < module->dlpi_phnum; i++) {
+    const Elf64_Phdr *segment = &module->dlpi_phdr[i];
+    if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W)) continue;
+    uintptr_t begin = segment->p_vaddr, end = begin + segment->p_memsz;
+    if (constant_until > begin && constant_until <= end) begin = constant_until;
+    self->visit(self->state, module->dlpi_addr + begin, module->dlpi_addr + end);
+  }
+  return 0;
+}
+
+void gyre_visit_static_data(gyre_range_fn *visit, void *state) {
+  dl_iterate_phdr(visit_module, &(data_visit){visit, state});
+}
