@@ -3,10 +3,49 @@
 #include "barriers/slot.h"
 #include "core/mark/weak.h"
 
+static NOINLINE void store_anywhere(void *field, uintptr_t value, gyre_field_kind kind,
+                                    gyre_site site) {
+  gyre_thread *thread = gyre_this_context.ready ? gyre_this_context.ready : gyre_get_ready();
+  gyre_slot slot = describe_slot(thread, field, kind, site);
+  write_slot(thread, &slot, value, site);
+  leave_gyre();
+}
+
+static NOINLINE void store_checked(gyre_thread *thread, gyre_word *field, uintptr_t value,
+                                   gyre_field_kind kind, uint8_t side, bool shows_value) {
+  gyre_slot slot = {field, (gyre_slot_kind)kind, side, 0};
+  if (shows_value) apply(policies_of(thread)->incoming, thread, &slot, value);
+  replace_word(thread, &slot, value);
+  leave_gyre();
+}
+
+// Most stores that get here are valid, and in an old object; and most of those concern no policy.
+// They take no further call.
 void gyre_store_slow(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
-  gyre_thread *thread = enter_gyre();
-  gyre_slot slot = describe_slot(thread, field, kind, THIS_SITE(site));
-  write_slot(thread, &slot, value, THIS_SITE(site));
+  gyre_context *context = &gyre_this_context;
+  gyre_hold_handshakes(context);
+  gyre_thread *thread = context->ready;
+  gyre_heap_view heap = {context->window_base, context->window_size, context->side_bias};
+  uintptr_t address = (uintptr_t)field, target = value;
+  uint8_t side = address - heap.base < heap.size ? side_in_view(&heap, address) : 0;
+  uint8_t target_side =
+      is_immediate(value, (gyre_slot_kind)kind) ? GYRE_SIDE_START
+      : decode_in_view(&heap, &target, (gyre_slot_kind)kind) && target % GRANULE == 0
+          ? side_in_view(&heap, target)
+          : 0;
+  if (UNLIKELY((side & (GYRE_SIDE_ALL_QUIET | GYRE_SIDE_DECLARED)) != GYRE_SIDE_DECLARED ||
+               kind_in_side(side, address) != (gyre_slot_kind)kind ||
+               !(target_side & GYRE_SIDE_START) || !thread)) {
+    store_anywhere(field, value, kind, THIS_SITE(site));
+    return;
+  }
+  const gyre_policy_set *policies = policies_of(thread);
+  bool shows_value = target_side & GYRE_SIDE_LOCAL || !policies->only_local_words;
+  if (shows_value || policies->outgoing[0]) {
+    store_checked(thread, field, value, kind, side, shows_value);
+    return;
+  }
+  STORE_RELEASE((gyre_word *)field, value);
   leave_gyre();
 }
 

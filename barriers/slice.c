@@ -19,7 +19,7 @@ static bool is_covered(gyre_thread *thread, const gyre_slot *first, size_t count
                        const void *source) {
   if (gyre_settings.verify || (!first->side && gyre_is_static(first->address))) return false;
   for (const gyre_policy *const *policy = policies_of(thread)->all; *policy; policy++) {
-    if (!(*policy)->incoming) continue;
+    if (!(*policy)->incoming || (*policy)->incoming_unless & thread->conditions) continue;
     if (!(*policy)->incoming_slice || !(*policy)->incoming_slice(thread, first, count, source))
       return false;
   }

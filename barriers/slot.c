@@ -44,12 +44,6 @@ gyre_slot gyre_describe_unusual_slot(gyre_thread *thread, gyre_word *field, gyre
   return slot;
 }
 
-static bool is_immediate(uintptr_t word, gyre_slot_kind kind) {
-  const gyre_tagging *tagging = &gyre_settings.tagging;
-  if (kind != SLOT_TAGGED) return !word;
-  return (word & tagging->tag_mask) != tagging->reference_tag || !(word & tagging->address_mask);
-}
-
 void gyre_check_unusual_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
                              gyre_site site) {
   if (slot->kind == SLOT_AMBIGUOUS || is_immediate(word, slot->kind)) return;

@@ -25,6 +25,12 @@ void gyre_check_unusual_word(gyre_thread *thread, const gyre_slot *slot, uintptr
                              gyre_site site);
 void gyre_admit_to_root(gyre_thread *thread, const gyre_slot *slot, gyre_site site);
 
+GYRE_INLINE bool is_immediate(uintptr_t word, gyre_slot_kind kind) {
+  const gyre_tagging *tagging = &gyre_settings.tagging;
+  if (kind != SLOT_TAGGED) return !word;
+  return (word & tagging->tag_mask) != tagging->reference_tag || !(word & tagging->address_mask);
+}
+
 // It is fatal if the heap has no field there, since its object would be lost.
 GYRE_INLINE gyre_slot describe_slot(gyre_thread *thread, void *field, gyre_field_kind kind,
                                     gyre_site site) {
@@ -42,7 +48,8 @@ GYRE_INLINE void check_word(gyre_thread *thread, const gyre_slot *slot, uintptr_
                             gyre_site site) {
   uintptr_t address = address_in(word, slot->kind);
   if (address && UNLIKELY(!slot->side)) gyre_admit_to_root(thread, slot, site);
-  bool usual = address ? address % GRANULE == 0 && side_at(address) & GYRE_SIDE_START : !word;
+  bool usual = address ? address % GRANULE == 0 && side_at(address) & GYRE_SIDE_START
+                       : is_immediate(word, slot->kind);
   if (UNLIKELY(!usual || gyre_settings.verify)) gyre_check_unusual_word(thread, slot, word, site);
 }
 
@@ -57,13 +64,16 @@ GYRE_INLINE uintptr_t admit_word(gyre_thread *thread, const gyre_slot *slot, uin
 
 // If two threads store at once, both may see the same old word. The word that is lost between them
 // was incoming, which is all that a snapshot needs of it.
-GYRE_INLINE void write_slot(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
-                            gyre_site site) {
-  word = admit_word(thread, slot, word, site);
+GYRE_INLINE void replace_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
   gyre_policy_fn *const *outgoing = policies_of(thread)->outgoing;
   uintptr_t old = *outgoing ? LOAD_RELAXED(slot->address) : 0;
   STORE_RELEASE(slot->address, word);  // Whoever loads it sees the object, and that it is global.
   apply(outgoing, thread, slot, old);
+}
+
+GYRE_INLINE void write_slot(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                            gyre_site site) {
+  replace_word(thread, slot, admit_word(thread, slot, word, site));
 }
 
 #endif  // GYRE_BARRIERS_SLOT_H_

@@ -16,14 +16,10 @@ static void shade_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t wor
   if (address) gyre_shade(thread, address);
 }
 
-static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
-  if (!(thread->conditions & ONCE_SCANNED)) shade_word(thread, slot, word);
-}
-
 static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_t count,
                               const void *source) {
-  (void)count, (void)source;
-  return thread->conditions & ONCE_SCANNED || in_local_object(first);
+  (void)thread, (void)count, (void)source;
+  return in_local_object(first);
 }
 
 // Whoever loaded from a weak slot has shaded the object itself.
@@ -42,7 +38,8 @@ static bool skips_outgoing(gyre_thread *thread, uintptr_t object) {
 }
 
 const gyre_policy gyre_snapshot_policy = {.when = WHILE_MARKING,
-                                          .incoming = on_incoming,
+                                          .incoming_unless = ONCE_SCANNED,
+                                          .incoming = shade_word,
                                           .incoming_slice = on_incoming_slice,
                                           .outgoing = on_outgoing,
                                           .skips_outgoing = skips_outgoing};

@@ -61,13 +61,37 @@ GYRE_INLINE uint64_t nonzero_bytes(uint64_t word) {
   return (((word & 0x7f * EACH_BYTE) + 0x7f * EACH_BYTE) | word) & 0x80 * EACH_BYTE;
 }
 
-// The heap address that a word of this kind refers to, or 0. It may be an old one.
-GYRE_INLINE uintptr_t address_in(uintptr_t word, gyre_slot_kind kind) {
-  if (kind != SLOT_TAGGED && in_heap(word)) return word;
+// The heap's bounds as a loop keeps them: in registers, where its stores cannot change them.
+typedef struct {
+  uintptr_t base, size, side_bias;
+} gyre_heap_view;
+
+GYRE_INLINE gyre_heap_view view_heap(void) {
+  size_t size = heap_size();
+  return (gyre_heap_view){gyre_heap.base, size, gyre_heap.side_bias};
+}
+
+GYRE_INLINE uint8_t *side_address_in_view(const gyre_heap_view *heap, uintptr_t address) {
+  return (uint8_t *)(heap->side_bias + address / GRANULE);
+}
+GYRE_INLINE uint8_t side_in_view(const gyre_heap_view *heap, uintptr_t address) {
+  return LOAD_RELAXED(side_address_in_view(heap, address));
+}
+
+// Turns a word of this kind into the heap address that it refers to, or returns false.
+GYRE_INLINE bool decode_in_view(const gyre_heap_view *heap, uintptr_t *word, gyre_slot_kind kind) {
+  if (kind != SLOT_TAGGED && *word - heap->base < heap->size) return true;
   const gyre_tagging *tagging = &gyre_settings.tagging;
-  bool tagged = (kind == SLOT_TAGGED || kind == SLOT_AMBIGUOUS) &&
-                (word & tagging->tag_mask) == tagging->reference_tag;
-  return tagged && in_heap(word & tagging->address_mask) ? word & tagging->address_mask : 0;
+  if (kind != SLOT_TAGGED && kind != SLOT_AMBIGUOUS) return false;
+  if ((*word & tagging->tag_mask) != tagging->reference_tag) return false;
+  *word &= tagging->address_mask;
+  return *word - heap->base < heap->size;
+}
+
+// That address, which may be an old one; or 0.
+GYRE_INLINE uintptr_t address_in(uintptr_t word, gyre_slot_kind kind) {
+  gyre_heap_view heap = view_heap();
+  return decode_in_view(&heap, &word, kind) ? word : 0;
 }
 
 // The start of the object that holds a heap address, or 0. Other threads may be allocating and

@@ -2,8 +2,8 @@
 
 #define LOCAL_START (GYRE_SIDE_LOCAL | GYRE_SIDE_START)
 
-GYRE_INLINE void clear_local(uintptr_t granule, uint8_t side) {
-  STORE_RELAXED(side_of(granule), side & ~GYRE_SIDE_ALL_QUIET);
+GYRE_INLINE void clear_local(uint8_t *side, uint8_t old) {
+  STORE_RELAXED(side, old & ~GYRE_SIDE_ALL_QUIET);
 }
 
 // Until the marker has seen a thread's stack, what the thread publishes stays unmarked, and is
@@ -19,45 +19,52 @@ gyre_promotion gyre_begin_promotion(gyre_thread *thread, void *worklist, bool an
                           .bottom = worklist};
 }
 
+// What the inner loop keeps in registers.
+typedef struct {
+  uintptr_t *top;
+  gyre_heap_view heap;
+  const gyre_promotion *promotion;
+} cursor;
+
 // An object stops being local as it goes on the worklist, so it goes there once.
-GYRE_INLINE void claim(gyre_promotion *self, uintptr_t object, uint8_t side) {
-  clear_local(object, side);
-  *self->top++ = object;
-}
-
-static NOINLINE uintptr_t find_local(const gyre_thread *owner, uintptr_t address) {
+static NOINLINE uintptr_t *claim_object_at(const gyre_promotion *self, uintptr_t *top,
+                                           uintptr_t address) {
   uintptr_t object = gyre_find_object(address);
-  bool found = object && is_local(object);
-  return found && (!owner || LOAD_RELAXED(&block_of(object)->owner) == owner) ? object : 0;
-}
-
-GYRE_INLINE void promote_address(gyre_promotion *self, uintptr_t address) {
-  uintptr_t object = find_local(self->any_owner ? NULL : self->thread, address);
-  if (object) claim(self, object, side_at(object));
+  if (!object || !is_local(object)) return top;
+  if (!self->any_owner && LOAD_RELAXED(&block_of(object)->owner) != self->thread) return top;
+  clear_local(side_of(object), side_at(object));
+  *top = object;
+  return top + 1;
 }
 
 void gyre_promote_address(void *promotion, uintptr_t address) {
-  promote_address(promotion, address);
+  gyre_promotion *self = promotion;
+  self->top = claim_object_at(self, self->top, address);
 }
 
-GYRE_INLINE void promote_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
-  uintptr_t address = address_in(LOAD_RELAXED(slot), kind);
-  if (!address) return;
-  uint8_t side = side_at(address);
+GYRE_INLINE READS_ANY_MEMORY void claim_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
+  cursor *at = state;
+  uintptr_t address = LOAD_RELAXED(slot);
+  if (!decode_in_view(&at->heap, &address, kind)) return;
+  uint8_t *place = side_address_in_view(&at->heap, address), side = LOAD_RELAXED(place);
   if (LIKELY((side & LOCAL_START) == LOCAL_START && kind != SLOT_AMBIGUOUS)) {
-    claim(state, align_down(address, GRANULE), side);
+    clear_local(place, side);
+    *at->top++ = align_down(address, GRANULE);
   } else if (UNLIKELY((side & LOCAL_START) != GYRE_SIDE_START)) {
-    promote_address(state, address);
+    at->top = claim_object_at(at->promotion, at->top, address);
   }
 }
 
-void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_slot_kind kind) {
-  promote_slot(promotion, slot, kind);
+READS_ANY_MEMORY void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_slot_kind kind) {
+  gyre_promotion *self = promotion;
+  cursor at = {self->top, view_heap(), self};
+  claim_slot(&at, slot, kind);
+  self->top = at.top;
 }
 
 static void promote_and_observe(void *state, gyre_word *address, gyre_slot_kind kind) {
   gyre_promotion *self = state;
-  promote_slot(self, address, kind);
+  gyre_promote_slot(self, address, kind);
   if (!self->observed) return;
   gyre_slot slot = {address, kind, side_at(self->traced ? self->traced : (uintptr_t)address),
                     self->traced};
@@ -86,7 +93,7 @@ static NOINLINE void promote_rest(gyre_promotion *self, uintptr_t object, uintpt
     uint64_t sides = side_word_at(at) & ~(GYRE_SIDE_ALL_QUIET * EACH_BYTE);
     memcpy(side_of(at), &sides, sizeof sides);
   }
-  for (; at < end; at += GRANULE) clear_local(at, side_at(at));
+  for (; at < end; at += GRANULE) clear_local(side_of(at), side_at(at));
   self->traced = has_shape(side_at(object), SIDE_TRACED) ? object : 0;
   visit_range(from, self->traced ? object + GRANULE : end, 0, promote_and_observe, self);
   self->bytes += size;
@@ -100,40 +107,53 @@ static NOINLINE void promote_rest(gyre_promotion *self, uintptr_t object, uintpt
   }
 }
 
-size_t gyre_finish_promotion(gyre_promotion *shared) {
-  gyre_promotion self = *shared;  // A copy that the compiler can keep in registers.
-  while (self.top > self.bottom) {
-    uintptr_t object = *--self.top, at = object;
-    uint8_t side = side_at(at);
-    while (LIKELY(!self.observed && at - object < SHORT_GRANULES * GRANULE &&
-                  visit_simple_granule(at, side, promote_slot, &self))) {
-      at += GRANULE;
-      side = side_at(at);
-      if (!continues_object(side)) {
-        if (self.marks) mark_granules(&self.pending, object, (at - object) / GRANULE);
-        self.bytes += at - object;
-        at = 0;
-        break;
-      }
-      clear_local(at, side);
-    }
-    if (UNLIKELY(at)) {
-      *shared = self;
-      promote_rest(shared, object, at);
-      self = *shared;
-    }
+// Returns the granules of a short and simple object; or 0, with `*done` at the first that is not.
+GYRE_INLINE size_t promote_short_object(cursor *at, uintptr_t object, size_t *done) {
+  uint8_t *sides = side_address_in_view(&at->heap, object), side = *sides;
+  for (*done = 0; LIKELY(*done < SHORT_GRANULES);) {
+    if (UNLIKELY(!visit_simple_granule(object + *done * GRANULE, side, claim_slot, at))) break;
+    side = sides[++*done];
+    if (!continues_object(side)) return *done;
+    clear_local(sides + *done, side);
   }
-  flush_marks(&self.pending);
-  return self.bytes;
+  return 0;
 }
 
-void gyre_publish(gyre_thread *thread, uintptr_t address) {
-  gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
-  uint8_t side = side_at(address);
-  if (LIKELY((side & LOCAL_START) == LOCAL_START)) {
-    claim(&promotion, align_down(address, GRANULE), side);
-  } else {
-    promote_address(&promotion, address);
+GYRE_INLINE size_t promote_all(gyre_promotion *self, bool marks) {
+  cursor at = {self->top, view_heap(), self};
+  gyre_pending_marks pending = {0};
+  size_t total = 0, done;
+  for (const uintptr_t *bottom = self->bottom; at.top > bottom;) {
+    uintptr_t object = *--at.top;
+    size_t granules = promote_short_object(&at, object, &done);
+    if (UNLIKELY(!granules)) {
+      self->top = at.top;
+      promote_rest(self, object, object + done * GRANULE);
+      at.top = self->top;
+    } else if (marks) {
+      mark_granules(&pending, object, granules);
+    }
+    total += granules;
   }
-  thread->nursery.promoted += gyre_finish_promotion(&promotion);
+  if (marks) flush_marks(&pending);
+  return total * GRANULE;
+}
+
+GYRE_INLINE size_t finish(gyre_promotion *self) {
+  while (UNLIKELY(self->observed) && self->top > self->bottom) {
+    uintptr_t object = *--self->top;
+    promote_rest(self, object, object);
+  }
+  size_t short_bytes = self->marks ? promote_all(self, true) : promote_all(self, false);
+  flush_marks(&self->pending);
+  return self->bytes + short_bytes;
+}
+
+size_t gyre_finish_promotion(gyre_promotion *promotion) { return finish(promotion); }
+
+void gyre_publish(gyre_thread *thread, uintptr_t object) {
+  gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
+  clear_local(side_of(object), side_at(object));
+  *promotion.top++ = object;
+  thread->nursery.promoted += finish(&promotion);
 }

@@ -28,8 +28,8 @@ void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_slot_kind kind);
 // Does the work, and returns the bytes promoted.
 size_t gyre_finish_promotion(gyre_promotion *promotion);
 
-// Publishes the thread's own local object at a heap address.
-void gyre_publish(gyre_thread *thread, uintptr_t address);
+// Publishes one of the thread's own local objects.
+void gyre_publish(gyre_thread *thread, uintptr_t object);
 
 // Hands the heap a large object that is in no nursery, and whose first side byte alone is local.
 void gyre_make_large_global(gyre_thread *thread, gyre_block *head);

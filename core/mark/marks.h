@@ -12,14 +12,13 @@ typedef struct {
 } gyre_pending_marks;
 
 // Relaxed: a mark that is seen late only makes somebody shade or scan the object again.
-GYRE_INLINE void flush_marks(gyre_pending_marks *pending) {
-  if (pending->bits) __atomic_fetch_or(pending->word, pending->bits, __ATOMIC_RELAXED);
-  pending->bits = 0;
+GYRE_INLINE void add_marks(uint64_t *word, uint64_t bits) {
+  if (bits) __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
 }
 
-GYRE_INLINE bool is_marked_or_pending(const gyre_pending_marks *pending, uintptr_t object) {
-  uint64_t *word = bitmap_word(BITMAP_MARKS, object);
-  return (LOAD_RELAXED(word) | (word == pending->word ? pending->bits : 0)) & granule_bit(object);
+GYRE_INLINE void flush_marks(gyre_pending_marks *pending) {
+  add_marks(pending->word, pending->bits);
+  pending->bits = 0;
 }
 
 GYRE_INLINE void mark_granules(gyre_pending_marks *pending, uintptr_t first, size_t count) {

@@ -9,23 +9,24 @@
 #include "core/mark/weak.h"
 #include "core/mark/work.h"
 
+// A line is the 64 granules of one word of marks. Objects tend to refer to their neighbours, so the
+// tracer follows references within a line in a register, and marks them with one atomic operation.
+#define LINE_BYTES (64 * GRANULE)
+
 enum {
   STACK_CAPACITY = 768,
-  PREFETCHED = 16,       // Items wait in a queue this long while their memory is fetched.
-  CHECK_INTERVAL = 256,  // Items between looks at the clock and at the other tracers.
+  STACK_SLACK = 3 * 64 + 2 * SHORT_GRANULES,  // For all that one line can push.
+  PREFETCHED = 16,        // Items wait in a queue this long while their memory is fetched.
+  CHECK_INTERVAL = 1024,  // Work between looks at the clock and at the other tracers.
   SLICE_BYTES = 2 * KIB,
 };
 
 // The last two run on one thread, with no assists.
 typedef enum { TRACE_PLAIN, TRACE_EPHEMERONS, TRACE_CONDEMNED } trace_mode;
 
-// The compiler keeps this in registers, as long as its address stays within inlined code.
 typedef struct {
   uintptr_t *top, *bottom;
-  uintptr_t heap_base, heap_size;
-  bool meets_old_addresses;
   trace_mode mode;
-  gyre_pending_marks marks;
   gyre_marked_totals totals;
 } tracer;
 
@@ -41,33 +42,23 @@ void gyre_begin_tracing(void) {
 
 gyre_marked_totals gyre_marked(void) { return cycle_totals; }
 
-// Whatever the heap gains from now on holds nothing that this tracer has to mark.
-GYRE_INLINE tracer new_tracer(uintptr_t *stack, trace_mode mode) {
-  return (tracer){stack, stack, gyre_heap.base, heap_size(), gyre_old_addresses_in_use, mode,
-                  {0},   {0}};
-}
-
 static void end_tracer(tracer *self) {
-  flush_marks(&self->marks);
   gyre_put_work(self->bottom, self->top - self->bottom);
   FETCH_ADD(&cycle_totals.bytes, self->totals.bytes);
-  FETCH_ADD(&cycle_totals.objects, self->totals.objects);
-  FETCH_ADD(&cycle_totals.slots, self->totals.slots);
+  FETCH_ADD(&cycle_totals.work, self->totals.work);
 }
 
 // The older half, which tends to lead to more.
-static NOINLINE uintptr_t *share_half(uintptr_t *bottom, uintptr_t *top) {
-  size_t shared = (top - bottom + 1) / 2;
-  gyre_put_work(bottom, shared);
-  memmove(bottom, bottom + shared, (top - bottom - shared) * sizeof *top);
-  return top - shared;
+static void share_half(tracer *self) {
+  size_t count = self->top - self->bottom, shared = (count + 1) / 2;
+  gyre_put_work(self->bottom, shared);
+  memmove(self->bottom, self->bottom + shared, (count - shared) * sizeof *self->top);
+  self->top -= shared;
 }
 
-GYRE_INLINE void push(tracer *self, uintptr_t item) {
+static void push(tracer *self, uintptr_t item) {
   *self->top++ = item;
-  if (UNLIKELY(self->top == self->bottom + STACK_CAPACITY)) {
-    self->top = share_half(self->bottom, self->top);
-  }
+  if (self->top >= self->bottom + STACK_CAPACITY) share_half(self);
 }
 
 static NOINLINE uintptr_t heal_and_follow(gyre_word *slot, gyre_slot_kind kind, uintptr_t address) {
@@ -75,21 +66,46 @@ static NOINLINE uintptr_t heal_and_follow(gyre_word *slot, gyre_slot_kind kind, 
   return gyre_follow(address);
 }
 
-GYRE_INLINE READS_ANY_MEMORY void trace_strong_slot(void *state, gyre_word *slot,
-                                                    gyre_slot_kind kind) {
-  tracer *self = state;
+// What the inner loops keep in registers. Whatever the heap gains meanwhile needs no marking.
+typedef struct {
+  uintptr_t *top;
+  gyre_heap_view heap;
+  bool meets_old_addresses;
+  uintptr_t line;
+  uint64_t grey;  // The granules of the line that have been reached.
+} cursor;
+
+GYRE_INLINE cursor new_cursor(const tracer *self, bool meets_old_addresses) {
+  return (cursor){
+      .top = self->top, .heap = view_heap(), .meets_old_addresses = meets_old_addresses};
+}
+
+GYRE_INLINE READS_ANY_MEMORY void push_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
+  cursor *self = state;
   uintptr_t address = LOAD_RELAXED(slot);
-  self->totals.slots++;
-  if (kind != SLOT_STRONG) {
-    if (!(address = address_in(address, kind))) return;
-  } else if (address - self->heap_base >= self->heap_size) {
-    return;
-  }
-  if (UNLIKELY(self->meets_old_addresses) && LOAD_RELAXED(&chunk_of(address)->evacuated) &&
+  if (!decode_in_view(&self->heap, &address, kind)) return;
+  if (self->meets_old_addresses && UNLIKELY(LOAD_RELAXED(&chunk_of(address)->evacuated)) &&
       !(address = heal_and_follow(slot, kind, address))) {
     return;
   }
-  push(self, align_down(address, GRANULE));
+  *self->top++ = align_down(address, GRANULE);
+}
+
+GYRE_INLINE void reach_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
+  cursor *self = state;
+  uintptr_t word = LOAD_RELAXED(slot);
+  if (kind != SLOT_TAGGED && word - self->line < LINE_BYTES) {
+    self->grey |= granule_bit(word);
+  } else if (word) {
+    push_slot(self, slot, kind);
+  }
+}
+
+static READS_ANY_MEMORY void trace_strong_slot(tracer *self, gyre_word *slot, gyre_slot_kind kind) {
+  cursor at = new_cursor(self, gyre_old_addresses_in_use);
+  push_slot(&at, slot, kind);
+  self->totals.work++;
+  if (at.top != self->top) push(self, *self->top);
 }
 
 static void trace_value(void *self, gyre_word *slot, gyre_slot_kind kind) {
@@ -111,19 +127,24 @@ static READS_ANY_MEMORY void trace_any_slot(void *state, gyre_word *slot, gyre_s
   }
 }
 
-static void scan_range(tracer *shared, uintptr_t begin, uintptr_t end) {
-  tracer self = *shared;
-  for (uintptr_t at = begin; at < end; at += GRANULE) {
-    uint8_t side = side_at(at);
+static void scan_range(tracer *self, uintptr_t begin, uintptr_t end) {
+  cursor at = new_cursor(self, gyre_old_addresses_in_use);
+  size_t work = 0;
+  for (uintptr_t granule = begin; granule < end; granule += GRANULE) {
+    uint8_t side = side_in_view(&at.heap, granule);
     if (!(side & GYRE_SIDE_KINDS)) {
-      if (!(side_word_at(at) & GYRE_SIDE_KINDS * EACH_BYTE)) at += 7 * GRANULE;
-    } else if (UNLIKELY(!visit_simple_granule(at, side, trace_strong_slot, &self))) {
-      *shared = self;
-      visit_granule(at, side, trace_any_slot, shared);
-      self = *shared;
+      if (!(side_word_at(granule) & GYRE_SIDE_KINDS * EACH_BYTE)) granule += 7 * GRANULE;
+      continue;
     }
+    work++;
+    bool simple = visit_simple_granule(granule, side, push_slot, &at);
+    if (LIKELY(simple && at.top < self->bottom + STACK_CAPACITY)) continue;
+    self->top = at.top;
+    simple ? share_half(self) : visit_granule(granule, side, trace_any_slot, self);
+    at.top = self->top;
   }
-  *shared = self;
+  self->top = at.top;
+  self->totals.work += work;
 }
 
 static void scan_slice(tracer *self, uintptr_t object, uintptr_t begin) {
@@ -140,17 +161,16 @@ static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
     scan_slice(self, object, item - WORK_SLICE);
     return;
   }
-  if (is_marked_or_pending(&self->marks, object)) return;
-  if (self->mode == TRACE_CONDEMNED) give_trait(BITMAP_DEAD, object);  // Before the mark shows.
+  if (is_marked(object)) return;
+  if (self->mode == TRACE_CONDEMNED) give_trait(BITMAP_DEAD, object);
+  FENCE_RELEASE();  // A weak read that sees the mark must see that bit too.
   size_t size = gyre_object_size(object);
   bool large = is_large(object);
-  mark_granules(&self->marks, object, large ? 1 : size / GRANULE);
-  if (large || self->mode != TRACE_PLAIN) {
-    FENCE_RELEASE();
-    flush_marks(&self->marks);
-  }
+  gyre_pending_marks marks = {0};
+  mark_granules(&marks, object, large ? 1 : size / GRANULE);
+  flush_marks(&marks);
   self->totals.bytes += size;
-  self->totals.objects++;
+  self->totals.work += 2;
   if (self->mode == TRACE_EPHEMERONS) gyre_wake_ephemerons(object, trace_value, self);
   if (large) {
     scan_slice(self, object, object);
@@ -159,66 +179,109 @@ static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
   }
 }
 
-// Returns false, having marked nothing, unless the item is the start of a short and simple object.
-GYRE_INLINE bool trace_common_item(tracer *self, uintptr_t object, uint8_t local_bit) {
-  if (UNLIKELY(object & WORK_SLICE)) return false;
-  if (is_marked_or_pending(&self->marks, object)) return true;
+// Returns the granules of a short and simple object that starts here, having reached its slots; or
+// 0.
+GYRE_INLINE size_t reach_short_object(cursor *at, uintptr_t object, uint8_t start_mask) {
   // Acquire, since an ambiguous word may point at an object that is only now being published.
-  const uint8_t *sides = side_of(object);
+  const uint8_t *sides = side_address_in_view(&at->heap, object);
   uint8_t side = LOAD_ACQUIRE(sides);
-  if (UNLIKELY((side & (GYRE_SIDE_START | local_bit)) != GYRE_SIDE_START)) return false;
-  size_t granules = 0;
-  do {
-    if (UNLIKELY(
-            granules == SHORT_GRANULES ||
-            !visit_simple_granule(object + granules * GRANULE, side, trace_strong_slot, self))) {
-      return false;
-    }
+  if (UNLIKELY((side & start_mask) != GYRE_SIDE_START)) return 0;
+  for (size_t granules = 0; LIKELY(granules < SHORT_GRANULES);) {
+    if (UNLIKELY(!visit_simple_granule(object + granules * GRANULE, side, reach_slot, at))) break;
     side = LOAD_RELAXED(&sides[++granules]);
-  } while (continues_object(side));
-  mark_granules(&self->marks, object, granules);
-  self->totals.bytes += granules * GRANULE;
-  self->totals.objects++;
-  return true;
+    if (!continues_object(side)) return granules;
+  }
+  return 0;
+}
+
+// Traces the short objects that `item` leads to within its line, and returns their granules. Others
+// go back on the stack.
+GYRE_INLINE size_t trace_line(cursor *at, uintptr_t item, uint8_t start_mask) {
+  uint64_t *marks = bitmap_word(BITMAP_MARKS, item), seen = LOAD_RELAXED(marks), marked = 0;
+  size_t total = 0;
+  at->line = align_down(item, LINE_BYTES);
+  for (at->grey = granule_bit(item); at->grey & ~seen;) {
+    size_t first = lowest_bit(at->grey & ~seen), end = first, granules;
+    uintptr_t *top, object = at->line + first * GRANULE;
+    // The next object is often one that this has reached. To guess so takes no wait for its slots.
+    do {
+      top = at->top;
+      granules = reach_short_object(at, object, start_mask);
+      object += granules * GRANULE;
+      end += granules;
+    } while (LIKELY(granules) && end < 64 && (at->grey & ~seen) >> end & 1);
+    uint64_t run = (end < 64 ? (uint64_t)1 << end : 0) - ((uint64_t)1 << first);
+    marked |= run;
+    seen |= run;
+    total += end - first;
+    if (UNLIKELY(end > 64)) add_marks(marks + 1, bit_run(0, end - 64));
+    if (UNLIKELY(!granules)) {
+      *top = object | WORK_UNUSUAL;
+      at->top = top + 1;
+      seen |= granule_bit(object);
+    }
+  }
+  add_marks(marks, marked);
+  return total;
 }
 
 // Traces until its stack is empty, or until the deadline.
-static void trace(tracer *shared, uint64_t deadline) {
-  tracer self = *shared;
-  const uint8_t local_bit = gyre_heap.local_bit;
+GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_addresses) {
+  cursor at = new_cursor(self, meets_old_addresses);
+  const uint8_t start_mask = GYRE_SIDE_START | gyre_heap.local_bit;
   uintptr_t queue[PREFETCHED];
-  size_t queued = 0, traced = 0;
+  size_t queued = 0, dequeued = 0, next_check = 0;
+  bool dense = false;  // Much of the last line was traced, so much of the next may be.
   for (;;) {
-    while (queued - traced < PREFETCHED && self.top > self.bottom) {
-      uintptr_t item = queue[queued++ % PREFETCHED] = *--self.top;
+    while (queued - dequeued < PREFETCHED && at.top > self->bottom) {
+      uintptr_t item = queue[queued++ % PREFETCHED] = *--at.top;
       __builtin_prefetch((void *)item);
-      __builtin_prefetch(side_of(item));
-      __builtin_prefetch(bitmap_word(BITMAP_MARKS, item));
+      __builtin_prefetch((char *)item + 64);
+      for (size_t i = 0; dense && i < LINE_BYTES; i += 64)
+        __builtin_prefetch((char *)align_down(item, LINE_BYTES) + i);
+      __builtin_prefetch(side_address_in_view(&at.heap, item));
+      __builtin_prefetch(bitmap_word(BITMAP_MARKS, item), 1);
     }
-    if (queued == traced) break;
-    uintptr_t item = queue[traced++ % PREFETCHED];
-    bool common = LIKELY(self.mode == TRACE_PLAIN) && trace_common_item(&self, item, local_bit);
-    if (UNLIKELY(!common)) {
-      *shared = self;
-      trace_any_item(shared, item);
-      self = *shared;
-    }
-    if (LIKELY(traced % CHECK_INTERVAL) && !(item & WORK_SLICE)) continue;
+    if (queued == dequeued) break;
+    uintptr_t item = queue[dequeued++ % PREFETCHED];
+    bool unusual = item & (WORK_SLICE | WORK_UNUSUAL);
+    size_t granules = UNLIKELY(unusual) ? 0 : trace_line(&at, item, start_mask);
+    dense = granules > 16;
+    self->totals.bytes += granules * GRANULE;
+    self->totals.work += granules + 1;
+    if (LIKELY(!unusual && at.top < self->bottom + STACK_CAPACITY &&
+               self->totals.work < next_check))
+      continue;
+    self->top = at.top;
+    if (self->top >= self->bottom + STACK_CAPACITY) share_half(self);
+    if (unusual) trace_any_item(self, item & ~WORK_UNUSUAL);
+    bool checks = self->totals.work >= next_check;
+    if (checks && gyre_work_is_wanted() && self->top > self->bottom + 1) share_half(self);
+    at.top = self->top;
+    if (!checks) continue;
     if (deadline != GYRE_NEVER && gyre_now() >= deadline) break;
-    if (gyre_work_is_wanted() && self.top > self.bottom)
-      self.top = share_half(self.bottom, self.top);
+    next_check = self->totals.work + CHECK_INTERVAL;
   }
-  while (traced < queued) push(&self, queue[traced++ % PREFETCHED]);
-  *shared = self;
+  self->top = at.top;
+  while (dequeued < queued) push(self, queue[dequeued++ % PREFETCHED]);
+}
+
+static NOINLINE void trace(tracer *self, uint64_t deadline) {
+  if (self->mode != TRACE_PLAIN) {
+    while (self->top > self->bottom) trace_any_item(self, *--self->top & ~WORK_UNUSUAL);
+  } else if (gyre_old_addresses_in_use) {
+    trace_plainly(self, deadline, true);
+  } else {
+    trace_plainly(self, deadline, false);
+  }
 }
 
 // Returns whether there was any.
 static bool do_some_work(trace_mode mode, uint64_t deadline) {
-  uintptr_t stack[STACK_CAPACITY];
+  uintptr_t stack[STACK_CAPACITY + STACK_SLACK];
   size_t count = gyre_take_work(stack, STACK_CAPACITY / 4, deadline != GYRE_NEVER);
   if (!count) return false;
-  tracer self = new_tracer(stack, mode);
-  self.top += count;
+  tracer self = {.top = stack + count, .bottom = stack, .mode = mode};
   trace(&self, deadline);
   end_tracer(&self);
   gyre_finish_work();
@@ -249,8 +312,8 @@ static void drain(void *unused) {
 }
 
 void gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state)) {
-  uintptr_t stack[STACK_CAPACITY];
-  tracer self = new_tracer(stack, cycle_mode);
+  uintptr_t stack[STACK_CAPACITY + STACK_SLACK];
+  tracer self = {.top = stack, .bottom = stack, .mode = cycle_mode};
   source(trace_any_slot, &self);
   end_tracer(&self);
 }

@@ -9,8 +9,7 @@
 // What the cycle has marked so far, counting twice what two tracers met at once.
 typedef struct {
   size_t bytes;
-  size_t objects;
-  size_t slots;
+  size_t work;  // About one for each object and each granule that was read.
 } gyre_marked_totals;
 
 void gyre_begin_tracing(void);

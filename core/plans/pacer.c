@@ -21,7 +21,7 @@ bool gyre_cycle_is_due(void) { return growth() >= LOAD_RELAXED(&trigger); }
 // for each byte allocated. Data with no references is next to no work.
 static size_t headroom_for(gyre_marked_totals marked) {
   if (gyre_settings.stress) return max_size(STRESS_HEADROOM, marked.bytes / 8);
-  size_t work = min_size(marked.objects * 32 + marked.slots * 8, marked.bytes);
+  size_t work = min_size(marked.work * GRANULE, marked.bytes);
   size_t room = gyre_settings.max_heap - min_size(gyre_settings.max_heap, marked.bytes);
   size_t wanted = max_size(MIN_HEADROOM, work * 2 / 3 + marked.bytes / 6);
   return max_size(min_size(wanted, room / 2), 4 * BLOCK_SIZE);

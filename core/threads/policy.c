@@ -15,7 +15,11 @@ void gyre_add_policy(const gyre_policy *policy) {
     while (set->all[count]) count++;
     if (count == MAX_POLICIES) gyre_fatal("more than %d barrier policies", MAX_POLICIES);
     set->all[count] = policy;
-    append(set->incoming, policy->incoming);
+    if (!count) set->only_local_words = true;
+    if (policy->incoming && !(policy->incoming_unless & conditions)) {
+      append(set->incoming, policy->incoming);
+      set->only_local_words &= policy->only_local_words;
+    }
     append(set->outgoing, policy->outgoing);
     append(set->published, policy->published);
   }

@@ -19,6 +19,8 @@ typedef void gyre_policy_fn(gyre_thread *thread, const gyre_slot *slot, uintptr_
 // Any function may be NULL. All run with handshakes held off.
 typedef struct gyre_policy {
   unsigned when;              // The thread's conditions that it needs.
+  bool only_local_words;      // `incoming` does nothing unless the word refers to a local object.
+  unsigned incoming_unless;   // Conditions under which `incoming` does nothing at all.
   gyre_policy_fn *incoming;   // Before another thread can load the word from the slot.
   gyre_policy_fn *outgoing;   // The word is leaving the slot, or did not get there after all.
   gyre_policy_fn *published;  // The word's object is becoming global with it in the slot.
@@ -37,6 +39,7 @@ typedef struct {
   gyre_policy_fn *incoming[MAX_POLICIES + 1], *outgoing[MAX_POLICIES + 1];
   gyre_policy_fn *published[MAX_POLICIES + 1];
   const gyre_policy *all[MAX_POLICIES + 1];
+  bool only_local_words;  // Of all of them.
 } gyre_policy_set;
 
 extern gyre_policy_set gyre_policy_sets[CONDITION_SETS];
