@@ -206,12 +206,16 @@ static void gather(uint64_t deadline) {
   }
 }
 
+void gyre_handshake_locked(gyre_thread_fn *work) {
+  ask_all(work, false);
+  gather(GYRE_NEVER);
+}
+
 void gyre_handshake(gyre_thread_fn *work, unsigned conditions, uint32_t epoch) {
   lock(&gyre_threads.lock);
   gyre_threads.conditions = conditions;
   gyre_threads.epoch = epoch;
-  ask_all(work, false);
-  gather(GYRE_NEVER);
+  gyre_handshake_locked(work);
   unlock(&gyre_threads.lock);
 }
 

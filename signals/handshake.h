@@ -24,6 +24,9 @@ typedef void gyre_thread_fn(gyre_thread *thread);
 // without waiting for the others. Returns when all have.
 void gyre_handshake(gyre_thread_fn *work, unsigned conditions, uint32_t epoch);
 
+// The same with nothing to take on, for a caller that holds the registry's lock.
+void gyre_handshake_locked(gyre_thread_fn *work);
+
 // Each thread runs `work` and waits. If all have within `patience`, this returns true and they wait
 // for gyre_resume_world; if not, they go on by themselves.
 bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience);
