@@ -3,6 +3,7 @@
 
 #include "barriers/policies.h"
 #include "core/life/lookup.h"
+#include "core/local/promote.h"
 
 static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
   // Only global cycles clear weak slots, so what one refers to is always global.
@@ -13,6 +14,7 @@ static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t wo
   uintptr_t object =
       side & GYRE_SIDE_START ? align_down(address, GRANULE) : gyre_find_object(address);
   if (!object || !is_local(object)) return;
+  if (slot->kind == SLOT_WEAK) gyre_mark_weak_target(thread, object);
   // An ambiguous word may be an integer that happens to point at another thread's object.
   if (slot->kind != SLOT_AMBIGUOUS || !slot->address ||
       LOAD_RELAXED(&block_of(object)->owner) == thread) {
@@ -20,12 +22,12 @@ static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t wo
   }
 }
 
-// What comes from a slot that is not local has been published already.
+// What comes from a global object has been published already. Other memory may be a local object's.
 static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_t count,
                               const void *source) {
   (void)thread, (void)count;
   if (in_local_object(first) && first->kind != SLOT_WEAK) return true;
-  return source && !(in_heap((uintptr_t)source) && is_local((uintptr_t)source));
+  return in_heap((uintptr_t)source) && !is_local((uintptr_t)source);
 }
 
 const gyre_policy gyre_escape_policy = {

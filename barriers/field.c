@@ -61,6 +61,7 @@ static uintptr_t visible_word(gyre_thread *thread, const gyre_slot *slot, uintpt
 // A block may be copied between following one word and the other, so both are followed until
 // neither changes.
 static bool are_same(uintptr_t a, uintptr_t b, gyre_slot_kind kind) {
+  FENCE_ACQUIRE();  // If one is a new address, its block is seen to be copied.
   while (a != b && gyre_old_addresses_in_use) {
     uintptr_t next_a = gyre_followed_word(a, kind), next_b = gyre_followed_word(b, kind);
     if (next_a == a && next_b == b) break;

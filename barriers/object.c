@@ -47,7 +47,8 @@ void gyre_log_object(void *pointer, gyre_moment moment) {
   logging self = {thread, policies_of(thread)->incoming,
                   has_shape(side_at(object), SIDE_TRACED) ? object : 0, NULL};
   if (moment == GYRE_BEFORE) {
-    log_before(self, object);
+    // The thread may have become ready only now, and then "after" will take its fast path.
+    if (!gyre_side_has(thread->context, pointer, GYRE_SIDE_ALL_QUIET)) log_before(self, object);
   } else {
     self.checked_at = &site;
     log_slots(&self, object);

@@ -58,6 +58,18 @@ void gyre_report_unpaired_after(void) {
   gyre_fatal("a write barrier's \"after\" was called with no \"before\"");
 }
 
+// memmove may copy a word in pieces, which matters if another thread could heal it meanwhile, and
+// does so for the shortest ranges, which matters to a thread that loads one.
+static void move_words(gyre_word *to, const gyre_word *from, size_t count) {
+  if (count >= 4 && !gyre_old_addresses_in_use) {
+    memmove(to, from, count * sizeof *to);
+  } else if (to < from) {
+    for (size_t i = 0; i < count; i++) STORE_RELAXED(to + i, LOAD_RELAXED(from + i));
+  } else {
+    for (size_t i = count; i--;) STORE_RELAXED(to + i, LOAD_RELAXED(from + i));
+  }
+}
+
 static void copy_piece(gyre_word *to, const gyre_word *from, size_t count, gyre_field_kind kind,
                        gyre_site site) {
   gyre_thread *thread = enter_gyre();
@@ -65,7 +77,7 @@ static void copy_piece(gyre_word *to, const gyre_word *from, size_t count, gyre_
   if (kind != GYRE_KIND_WEAK && !needs_old_words(thread, &slot) &&
       is_covered(thread, &slot, count, from)) {
     FENCE_RELEASE();
-    memmove(to, from, count * sizeof *to);
+    move_words(to, from, count);
   } else {
     for (size_t done = 0; done < count; done++) {
       size_t i = to < from ? done : count - 1 - done;
@@ -97,6 +109,7 @@ static void fill_piece(gyre_word *to, uintptr_t word, size_t count, gyre_field_k
   slot.address++;
   if (count > 1 && !needs_old_words(thread, &slot) && is_covered(thread, &slot, count - 1, to)) {
     word = LOAD_RELAXED(to);
+    FENCE_RELEASE();
     for (size_t i = 1; i < count; i++) STORE_RELAXED(to + i, word);
   } else {
     for (; slot.address < to + count; slot.address++) write_slot(thread, &slot, word, site);

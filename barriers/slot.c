@@ -88,6 +88,7 @@ static bool is_scanned(const gyre_thread *thread, const gyre_word *field) {
 }
 
 void gyre_admit_to_root(gyre_thread *thread, const gyre_slot *slot, gyre_site site) {
+  if (slot->kind == SLOT_AMBIGUOUS) return;  // A conservative range is being added.
   if (gyre_enrol_static(slot->address, slot->kind) || !gyre_settings.verify) return;
   if (is_scanned(thread, slot->address) || !is_first_at(site)) return;
   gyre_warn(thread, GYRE_WARNING_UNREGISTERED_FIELD,

@@ -8,6 +8,7 @@
 #include "core/base/report.h"
 
 #define MIN_HEAP MIB
+#define MAX_HEAP (MIB * MIB)
 
 gyre_options gyre_settings;
 unsigned gyre_cores;
@@ -107,6 +108,7 @@ void gyre_fix_settings(void) {
   if (!settings->max_heap) settings->max_heap = read_size("GYRE_MAX_HEAP");
   // The rest is left for the side tables and for the program's other memory.
   if (!settings->max_heap) settings->max_heap = gyre_usable_memory() / 5 * 4;
+  settings->max_heap = min_size(settings->max_heap, MAX_HEAP);
   settings->stress |= read_switch("GYRE_STRESS");
   settings->verify |= read_switch("GYRE_VERIFY");
   settings->log |= read_switch("GYRE_LOG");

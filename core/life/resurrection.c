@@ -13,8 +13,7 @@ typedef struct {
 #define FROM_DEAD ((uintptr_t)1)
 
 static bool is_garbage(uintptr_t object) {
-  return object && LOAD_RELAXED(&block_of(object)->has_traits) &&
-         (test_bit(BITMAP_DEAD, object) || test_bit(BITMAP_NEWBORN, object));
+  return object && (test_bit(BITMAP_DEAD, object) || test_bit(BITMAP_NEWBORN, object));
 }
 
 // Blocks with garbage in them do not move, so no old address leads to any.

@@ -28,6 +28,7 @@ static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
   if (gyre_heap.local_bit) {
     push_block(&nursery->spent, lane->block);
   } else {
+    lane->block->free_granules = lane->block->largest_hole = 0;
     gyre_offer_as_full(lane->block);
   }
   lane->block = NULL;

@@ -62,8 +62,18 @@ READS_ANY_MEMORY void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_s
   self->top = at.top;
 }
 
+void gyre_mark_weak_target(gyre_thread *thread, uintptr_t object) {
+  if (!(thread->conditions & ONCE_SCANNED) || LOAD_RELAXED(&block_of(object)->owner) != thread)
+    return;
+  set_bit(BITMAP_MARKS, object);
+  FENCE_RELEASE();
+}
+
 static void promote_and_observe(void *state, gyre_word *address, gyre_slot_kind kind) {
   gyre_promotion *self = state;
+  uintptr_t weak = kind == SLOT_WEAK ? address_in(LOAD_RELAXED(address), kind) : 0;
+  if (weak && (weak = gyre_find_object(weak)) && is_local(weak))
+    gyre_mark_weak_target(self->thread, weak);
   gyre_promote_slot(self, address, kind);
   if (!self->observed) return;
   gyre_slot slot = {address, kind, side_at(self->traced ? self->traced : (uintptr_t)address),

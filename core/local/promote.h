@@ -31,6 +31,10 @@ size_t gyre_finish_promotion(gyre_promotion *promotion);
 // Publishes one of the thread's own local objects.
 void gyre_publish(gyre_thread *thread, uintptr_t object);
 
+// For a local object that a weak slot refers to already, before it is promoted. Marks come a little
+// after promotion, and the slot must not be cleared in between.
+void gyre_mark_weak_target(gyre_thread *thread, uintptr_t object);
+
 // Hands the heap a large object that is in no nursery, and whose first side byte alone is local.
 void gyre_make_large_global(gyre_thread *thread, gyre_block *head);
 

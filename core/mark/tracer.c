@@ -156,7 +156,8 @@ static void scan_slice(tracer *self, uintptr_t object, uintptr_t begin) {
 
 static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
   uintptr_t object = gyre_find_object(item);
-  if (!object || LOAD_ACQUIRE(side_of(object)) & gyre_heap.local_bit) return;
+  uint8_t side = object ? LOAD_ACQUIRE(side_of(object)) : 0;  // Its owner may have freed it since.
+  if ((side & (GYRE_SIDE_START | gyre_heap.local_bit)) != GYRE_SIDE_START) return;
   if (item & WORK_SLICE) {
     scan_slice(self, object, item - WORK_SLICE);
     return;

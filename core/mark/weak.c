@@ -17,7 +17,8 @@ static uintptr_t target_of(uintptr_t word) { return in_heap(word) ? current_obje
 
 // Objects kept for finalizers get a mark too, but get their DEAD bit before it.
 static bool is_dead(uintptr_t object) {
-  if (!is_marked(object)) return !is_local(object);
+  if (LOAD_ACQUIRE(side_of(object)) & gyre_heap.local_bit) return false;
+  if (!is_marked(object)) return true;
   FENCE_ACQUIRE();
   return test_bit(BITMAP_DEAD, object);
 }
@@ -66,7 +67,7 @@ uintptr_t gyre_read_weak_slot(gyre_thread *thread, const gyre_word *slot) {
     uintptr_t word = LOAD_ACQUIRE(slot);
     if (!(thread->conditions & WHILE_MARKING) || state == CLEARED) return word;
     uintptr_t object = target_of(word);
-    if (!object) return word;
+    if (!object || is_local(object)) return word;
     if (state == CLOSED) {
       bool dead = is_dead(object);
       // Once all is cleared, other threads go on to make objects that they do not mark.

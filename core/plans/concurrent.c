@@ -2,12 +2,10 @@
 // program:
 //
 // 1. Barriers on. In a handshake, every thread starts to shade what it overwrites and stores.
-// 2. Threads. In a second, each collects its nursery, which promotes what it still holds, and
-// shades
-//    its roots. From then on, what it publishes is born marked.
-// 3. Marking, from the other roots and from what was shaded. It heals the stale fields that it
-// meets.
-//    Threads that outrun it help.
+// 2. Roots. The shared ones come first, since dlclose takes some away with no barrier. Then, in a
+//    second handshake, each thread collects its nursery, which promotes what it still holds, and
+//    shades its own. From then on, what it publishes is born marked.
+// 3. Marking, which heals the stale fields that it meets. Threads that outrun it help.
 // 4. The end of marking: a round of handshakes in which no thread hands over any work, and no weak
 //    read objects.
 // 5. Weak slots are cleared, and objects with finalizers are kept for them.
@@ -76,8 +74,8 @@ static void verify_in_pause(void *unused) {
 
 static void collect(gyre_cause cause) {
   // Half the cores are left to the program, unless it is waiting.
-  bool urgent = cause == CAUSE_REQUEST || cause == CAUSE_NO_MEMORY || gyre_settings.stress;
-  unsigned threads = urgent ? gyre_cores : (gyre_cores + 1) / 2;
+  bool awaited = cause == CAUSE_REQUEST || cause == CAUSE_NO_MEMORY;
+  unsigned threads = awaited || gyre_settings.stress ? gyre_cores : (gyre_cores + 1) / 2;
   uint32_t epoch = gyre_threads.epoch;
   gyre_start_workers(threads);
   current_cause = cause;
@@ -85,9 +83,9 @@ static void collect(gyre_cause cause) {
   gyre_watch_old_addresses();
 
   gyre_handshake(NULL, WHILE_MARKING, epoch);
+  gyre_shade_slots(gyre_visit_shared_roots);
   gyre_handshake(scan_thread, MARKING_SCANNED, epoch);
   gyre_allow_assists(true);
-  gyre_shade_slots(gyre_visit_shared_roots);
   mark_to_the_end(threads);
   gyre_allow_assists(false);
   if (gyre_settings.verify) gyre_with_modules_locked(verify_in_pause, NULL);
@@ -97,7 +95,8 @@ static void collect(gyre_cause cause) {
   gyre_forget_logged_objects();
   gyre_release_old_addresses();
   gyre_sweep_cycle(&cycle);
-  gyre_compact_concurrently(gyre_selection_for(cause), threads, &gyre_compaction_should_yield);
+  gyre_compact_concurrently(gyre_selection_for(cause), threads,
+                            awaited ? &(bool){false} : &gyre_compaction_should_yield);
   gyre_end_cycle(&cycle);
 }
 

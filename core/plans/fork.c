@@ -17,7 +17,9 @@ static const gyre_thread *forker;
 static sigset_t forkers_mask;
 
 static void shut_out(gyre_thread *thread) {
-  if (thread != forker) thread->context->ready = NULL;
+  if (thread == forker) return;
+  thread->context->ready = NULL;
+  STORE(&thread->shut_out, 1);
 }
 
 static void *quiesce(void *unused) {
@@ -26,9 +28,9 @@ static void *quiesce(void *unused) {
   lock(&gyre_collector_lock);
   forker = gyre_this_context.thread;
   forkers_mask = mask;
-  STORE(&gyre_threads.forking, 1);
-  gyre_handshake(shut_out, gyre_threads.conditions, gyre_threads.epoch);
+  STORE(&gyre_compaction_should_yield, false);
   lock(&gyre_threads.lock);
+  gyre_handshake_locked(shut_out);
   return unused;
 }
 
@@ -36,8 +38,9 @@ static void before_fork(void) { gyre_call_blocking(quiesce, NULL); }
 
 static void in_parent(void) {
   sigset_t mask = forkers_mask;
-  STORE(&gyre_threads.forking, 0);
-  gyre_wake(&gyre_threads.forking);
+  FOR_EACH_THREAD(thread) {
+    if (EXCHANGE(&thread->shut_out, 0)) gyre_wake(&thread->shut_out);
+  }
   unlock(&gyre_threads.lock);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -54,7 +57,6 @@ static void in_child(void) {
       gyre_forget_thread(thread);
     }
   }
-  gyre_threads.forking = 0;
   gyre_threads.lock = (gyre_lock){0};
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();

@@ -47,7 +47,6 @@ void gyre_run_as_collector(void (*job)(void *), void *argument) {
 static void collect_for_growth(void *unused) {
   (void)unused;
   STORE(&requested, false);
-  STORE(&gyre_compaction_should_yield, false);
   if (gyre_cycle_is_due()) gyre_active_plan->collect(CAUSE_GROWTH);
 }
 
@@ -62,6 +61,7 @@ static void *run_in_background(void *unused) {
     }
     lock(&gyre_collector_lock);
     pass_lock(&gyre_collector_lock);
+    STORE(&gyre_compaction_should_yield, false);
     grown ? collect_for_growth(NULL) : gyre_collect_while_idle();
     unlock(&gyre_collector_lock);
   }
@@ -81,8 +81,9 @@ static bool wake_background_thread(void) {
 }
 
 void gyre_request_cycle(void) {
-  if (LOAD_RELAXED(&requested) || EXCHANGE(&requested, true)) return;
+  if (LOAD_RELAXED(&requested)) return;
   if (!gyre_settings.stress) STORE(&gyre_compaction_should_yield, true);
+  if (EXCHANGE(&requested, true)) return;
   if (!wake_background_thread()) gyre_run_as_collector(collect_for_growth, NULL);
 }
 
@@ -100,7 +101,6 @@ typedef struct {
 
 static void collect_fully(void *argument) {
   full_collection *self = argument;
-  STORE(&gyre_compaction_should_yield, false);
   gyre_active_plan->collect(self->cause);
   self->in_use = gyre_bytes_in_use();
 }

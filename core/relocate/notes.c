@@ -65,8 +65,9 @@ void gyre_flush_notes(gyre_thread *thread) {
   buffer->count = 0;
 }
 
+// Only its callback knows which words of a traced object pin.
 static bool pins(const gyre_slot *slot) {
-  return slot->kind == SLOT_AMBIGUOUS ||
+  return slot->kind == SLOT_AMBIGUOUS || slot->traced ||
          (!slot->side && gyre_range_at(slot->address).kind == SLOT_AMBIGUOUS);
 }
 
@@ -77,8 +78,7 @@ void gyre_note_store(gyre_thread *thread, const gyre_slot *slot, uintptr_t word)
     pin(target);
   } else if (!in_local_object(slot)) {
     gyre_buffer *buffer = &thread->noted;
-    buffer->items[buffer->count++] =
-        slot->traced ? slot->traced | NOTE_TRACED : (uintptr_t)slot->address;
+    buffer->items[buffer->count++] = (uintptr_t)slot->address;
     buffer->items[buffer->count++] = target;
     if (buffer->count + 2 > BUFFER_CAPACITY) gyre_flush_notes(thread);
   }

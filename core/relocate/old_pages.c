@@ -1,5 +1,6 @@
 #include "core/relocate/old_pages.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 
 #include "core/base/os.h"
@@ -28,15 +29,32 @@ bool gyre_can_protect(void) {
   return true;
 }
 
+// Returns how many bytes it moved. On all but recent kernels a range must lie in one mapping, and
+// mappings that were apart at a fork never merge again, so a range that spans two is halved.
+static size_t move_pages(uintptr_t from, uintptr_t to, size_t bytes) {
+  const size_t page = gyre_page_size();
+  size_t done = 0;
+  for (size_t piece = bytes; done < bytes;) {
+    if (mremap((void *)(from + done), piece, piece,
+               MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+               (void *)(to + done)) != MAP_FAILED) {
+      done += piece;
+      piece = bytes - done;
+    } else if (errno != EFAULT || !(piece = align_down(piece / 2, page))) {
+      break;
+    }
+  }
+  return done;
+}
+
 bool gyre_protect_run(gyre_chunk *chunk, uint64_t run, size_t position) {
   uintptr_t start = run_start(chunk, run);
   uintptr_t alias = gyre_heap.alias + position * CHUNK_SIZE + start % CHUNK_SIZE;
   size_t bytes = run_bytes(run);
-  int flags = MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP;
-  if (mremap((void *)start, bytes, bytes, flags, (void *)alias) == MAP_FAILED) return false;
-  if (mprotect((void *)start, bytes, PROT_NONE) != 0) {
-    mprotect((void *)start, bytes, PROT_READ | PROT_WRITE);  // It may have done a part.
-    memcpy((void *)start, (void *)alias, bytes);
+  size_t moved = move_pages(start, alias, bytes);
+  if (moved < bytes || mprotect((void *)start, bytes, PROT_NONE) != 0) {
+    if (moved) mprotect((void *)start, moved, PROT_READ | PROT_WRITE);  // It may have done a part.
+    memcpy((void *)start, (void *)alias, moved);
     return false;
   }
   FOR_EACH_BIT(index, run) {
@@ -59,6 +77,10 @@ void gyre_erase_evacuated(gyre_chunk *chunk, uint64_t blocks) {
     gyre_discard_tables(run_start(chunk, run), run_bytes(run));
   }
   gyre_count_evacuated(count_bits(blocks));
+}
+
+void gyre_discard_evacuated(gyre_chunk *chunk, uint64_t blocks) {
+  FOR_EACH_RUN(run, blocks) gyre_discard(run_start(chunk, run), run_bytes(run));
 }
 
 void gyre_drop_alias(void) { munmap((void *)gyre_heap.alias, ALIAS_SIZE); }

@@ -115,10 +115,10 @@ gyre_thread *gyre_get_ready(void) {
     gyre_allow_handshakes(context);
     gyre_thread *thread = gyre_attach();
     gyre_start();
-    while (LOAD(&gyre_threads.forking)) gyre_wait(&gyre_threads.forking, 1, GYRE_NEVER);
+    while (LOAD(&thread->shut_out)) gyre_wait(&thread->shut_out, 1, GYRE_NEVER);
     gyre_hold_handshakes(context);
     gyre_update_window(thread);
-    if (!LOAD(&gyre_threads.forking)) context->ready = thread;
+    if (!LOAD(&thread->shut_out)) context->ready = thread;
   }
   errno = saved_errno;
   return context->ready;

@@ -13,8 +13,6 @@ typedef struct {
   size_t count;
   unsigned conditions;  // What each thread has after the latest handshake.
   uint32_t epoch;
-  uint32_t
-      forking;  // While it is 1, only the thread that forks may enter Gyre. Not under the lock.
 } gyre_registry;
 
 extern gyre_registry gyre_threads;

@@ -64,8 +64,9 @@ typedef struct gyre_thread {
   const void *ring[GYRE_RING_ENTRIES];  // First, since it is aligned to twice its size.
   gyre_context *context;
   unsigned conditions;
-  uint32_t epoch;   // The last cycle whose marking this thread knows to have ended.
-  uint32_t status;  // Anyone, atomically.
+  uint32_t epoch;     // The last cycle whose marking this thread knows to have ended.
+  uint32_t status;    // Anyone, atomically.
+  uint32_t shut_out;  // Anyone. While it is 1, another thread forks, and this may not enter Gyre.
   _Alignas(uintptr_t) pid_t id;
   pthread_t handle;
   struct gyre_thread *next, **link;  // Under the registry's lock.

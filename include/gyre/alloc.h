@@ -49,7 +49,8 @@ GYRE_API void *gyre_resize_conservative(const void *object, size_t old_bytes, si
 
 // A shape that no layout describes. `trace` must call gyre_visit_* for each reference that the
 // object holds, in it or in memory that it owns, and do nothing else: it runs on any thread, also
-// in a signal handler, and also on the object while it is still all zero.
+// in a signal handler, and also on the object while it is still all zero. Write to the
+// memory that it owns under the object barrier.
 typedef struct gyre_visitor gyre_visitor;
 typedef struct gyre_traced_type {
   const char *name;
