@@ -13,8 +13,7 @@ static bool is_first_at(gyre_site site) {
 }
 
 static bool is_anothers(const gyre_thread *thread, uintptr_t address) {
-  return gyre_active_plan->young == YOUNG_LOCAL && is_local(address) &&
-         LOAD_RELAXED(&block_of(address)->owner) != thread;
+  return gyre_active_plan->young == YOUNG_LOCAL && is_local(address) && owner_at(address) != thread;
 }
 
 gyre_slot gyre_describe_unusual_slot(gyre_thread *thread, gyre_word *field, gyre_field_kind kind,

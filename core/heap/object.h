@@ -50,6 +50,13 @@ GYRE_INLINE bool is_local(uintptr_t object) { return side_at(object) & gyre_heap
 GYRE_INLINE bool is_large(uintptr_t object) { return block_of(object)->kind == BLOCK_LARGE; }
 GYRE_INLINE bool is_marked(uintptr_t object) { return test_bit(BITMAP_MARKS, object); }
 
+// Of the local object that holds an address. A large one's is in its first block only.
+GYRE_INLINE struct gyre_thread *owner_at(uintptr_t address) {
+  const gyre_block *block = block_of(address);
+  if (LOAD_ACQUIRE(&block->kind) == BLOCK_LARGE_TAIL) block = LOAD_RELAXED(&block->head);
+  return LOAD_RELAXED(&block->owner);
+}
+
 // Eight side bytes, the first in the low bits. Another thread may be changing some of them.
 GYRE_INLINE uint64_t side_word_at(uintptr_t address) {
   typedef volatile uint64_t __attribute__((may_alias, aligned(1))) unaligned;

@@ -58,7 +58,7 @@ static thread_name name_of(pid_t id) {
 }
 
 void gyre_warn_unpublished(gyre_thread *thread, uintptr_t address, const char *use) {
-  gyre_thread *owner = LOAD_RELAXED(&block_of(address)->owner);
+  gyre_thread *owner = owner_at(address);
   union {
     uintptr_t word;
     pid_t id;
@@ -74,7 +74,7 @@ void gyre_check_ring(gyre_thread *thread) {
   if (!gyre_settings.verify || !heap_size() || gyre_active_plan->young != YOUNG_LOCAL) return;
   for (size_t i = 0; i < GYRE_RING_ENTRIES; i++) {
     uintptr_t field = (uintptr_t)thread->ring[i];
-    if (in_heap(field) && is_local(field) && LOAD_RELAXED(&block_of(field)->owner) != thread) {
+    if (in_heap(field) && is_local(field) && owner_at(field) != thread) {
       gyre_warn_unpublished(thread, field, "loaded the field at");
     }
   }
