@@ -1,0 +1,29 @@
+#!/bin/bash
+# Usage: compile_test.sh TRIPLE
+# The header must give no warning, and each mistake an error, in C and C++, with gcc and clang.
+set -euo pipefail
+
+source=tests/api/testdata/usage.c
+warnings=(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Wcast-qual -Werror)
+mapfile -t includes < <(find -L . -type d -name gyre -printf '-I%h\n')
+mapfile -t mistakes < <(grep -oE 'MISTAKE_[A-Z_]+' "$source")
+((${#mistakes[@]}))
+status=0
+
+check() {
+  "$@" "${includes[@]}" "${warnings[@]}" -O2 -S -o /dev/null "$source" || status=1
+  for mistake in "${mistakes[@]}"; do
+    if "$@" "${includes[@]}" -fsyntax-only "-D$mistake" "$source" 2>/dev/null; then
+      echo "$* accepts $mistake"
+      status=1
+    fi
+  done
+}
+
+check "$1-gcc" -x c -std=c11
+check "$1-g++" -x c++ -std=c++17
+if command -v clang >/dev/null; then
+  check clang "--target=$1" -x c -std=c11
+  check clang "--target=$1" -x c++ -std=c++17
+fi
+exit "$status"

@@ -1,0 +1,80 @@
+// Right as it stands, in C and in C++. Each MISTAKE_ macro adds one line that must not compile.
+
+#include <gyre/gyre.h>
+
+typedef struct node node;
+typedef GYRE_FIELD(node) node_field;
+struct node {
+  node_field left, right;
+  GYRE_WEAK_FIELD(node) parent;
+  gyre_tagged_field value;
+  long key;
+  node *plain;
+};
+GYRE_LAYOUT(node, left, right, parent, value);
+
+typedef struct {
+  size_t count;
+  node_field items[1];
+} row;
+GYRE_LAYOUT(row);
+
+extern node_field tree;
+
+bool use_everything(node *a, node *b, const node *constant, long *number);
+
+bool use_everything(node *a, node *b, const node *constant, long *number) {
+  node_field *fields = GYRE_RESIZE_FIELDS(node_field, GYRE_NEW_FIELDS(node_field, 2), 2, 4);
+  GYRE_STORE(a->left, GYRE_NEW(node));
+  GYRE_STORE(a->right, NULL);
+  GYRE_STORE(a->parent, GYRE_NEW_FLEX(node, 8));
+  GYRE_STORE(tree, GYRE_RESIZE_ARRAY(node, GYRE_NEW_ARRAY(node, 2), 2, 3));
+  GYRE_STORE(GYRE_NEW_WITH_FIELDS(row, items, 3)->items[0], GYRE_EXCHANGE(b->left, a));
+  GYRE_STORE_REF(a->value, GYRE_EXCHANGE_REF(b->value, gyre_ref_to(a, 0)));
+  GYRE_COPY_FIELDS(fields, fields + 1, 2);
+  GYRE_CLEAR_FIELDS(fields, 1);
+  GYRE_BEFORE_FIELD_WRITE(a->left);
+  GYRE_AFTER_FIELD_WRITE(a->left);
+  GYRE_BEFORE_SLICE_WRITE(fields, 2);
+  GYRE_AFTER_SLICE_WRITE(fields, 2);
+  GYRE_ADD_ROOTS(&tree, 1);
+  gyre_ref ref = GYRE_RECORD(constant->value);
+  *number = GYRE_LOAD(constant->left)->key + GYRE_LOAD(constant->parent)->key;
+
+#if defined(MISTAKE_ASSIGN_A_POINTER)
+  a->left = b;
+#elif defined(MISTAKE_ASSIGN_A_FIELD)
+  a->left = b->left;
+#elif defined(MISTAKE_DEREFERENCE_A_FIELD)
+  *number = a->left->key;
+#elif defined(MISTAKE_READ_A_FIELD)
+  b = a->left;
+#elif defined(MISTAKE_COMPARE_FIELDS)
+  *number = a->left == b->left;
+#elif defined(MISTAKE_TEST_A_FIELD)
+  if (a->left) *number = 0;
+#elif defined(MISTAKE_COPY_A_STRUCT)
+  *a = *b;
+#elif defined(MISTAKE_STORE_THE_WRONG_TYPE)
+  GYRE_STORE(a->left, number);
+#elif defined(MISTAKE_STORE_AN_INTEGER)
+  GYRE_STORE(a->left, *number);
+#elif defined(MISTAKE_STORE_AWAY_CONST)
+  GYRE_STORE(a->left, constant);
+#elif defined(MISTAKE_STORE_TO_A_PLAIN_POINTER)
+  GYRE_STORE(a->plain, b);
+#elif defined(MISTAKE_EXPECT_THE_WRONG_TYPE)
+  GYRE_COMPARE_AND_SWAP(a->left, number, b);
+#elif defined(MISTAKE_LOAD_A_TAGGED_FIELD)
+  (void)GYRE_LOAD(a->value);
+#elif defined(MISTAKE_DEREFERENCE_A_REF)
+  *number = ((node *)ref)->key;
+#elif defined(MISTAKE_ALLOCATE_WITH_NO_LAYOUT)
+  (void)GYRE_NEW(gyre_stats);
+#elif defined(MISTAKE_LAY_OUT_A_PLAIN_POINTER)
+  GYRE_LAYOUT(node, plain);
+#endif
+
+  return GYRE_COMPARE_AND_SWAP(a->left, b, a) && GYRE_COMPARE_AND_SWAP_REF(a->value, ref, ref) &&
+         gyre_same(ref, GYRE_RECORD(b->value)) && gyre_use(&ref, UINTPTR_MAX) == a;
+}
