@@ -4,7 +4,10 @@ gyre_library(
     name = "relocate",
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//barriers:__pkg__"],
+    visibility = [
+        "//barriers:__pkg__",
+        "//bench:__pkg__",
+    ],
     deps = [
         "//core/local",
         "//signals",

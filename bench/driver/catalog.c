@@ -1,0 +1,106 @@
+#include "bench/driver/catalog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/driver/process.h"
+
+enum { MAX_KNOWN = 2048 };
+
+static const char *const parts[] = {"throughput", "latency", "memory", "micro"};
+
+typedef struct {
+  const options *chosen;
+  trial *first;
+  char known_workloads[MAX_KNOWN];
+} catalog;
+
+static void add_known(char known[MAX_KNOWN], const char *name) {
+  size_t length = strlen(known);
+  if (is_listed(known, name)) return;
+  snprintf(known + length, MAX_KNOWN - length, "%s%s", length ? "," : "", name);
+}
+
+static char *number_text(long number) {
+  char *text;
+  return checked(asprintf(&text, "%ld", number) < 0 ? NULL : text);
+}
+
+static size_t part_rank(const trial *subject) {
+  size_t rank = 0;
+  while (rank < LENGTH(parts) && !is_in(subject, parts[rank])) rank++;
+  return rank;
+}
+
+// Notes that manager `m` can run `wanted` with `program`.
+static void offer(catalog *self, const trial *wanted, int m, const char *program) {
+  const options *chosen = self->chosen;
+  char threads[MAX_NAME];
+  snprintf(threads, sizeof threads, "%d", wanted->threads);
+  add_known(self->known_workloads, wanted->part);
+  add_known(self->known_workloads, wanted->workload);
+  if (!(is_listed(chosen->workloads, wanted->workload) ||
+        is_listed(chosen->workloads, wanted->part)) ||
+      !is_listed(chosen->managers, managers[m].name) ||
+      !is_listed(chosen->sizes, size_names[wanted->size]) || !is_listed(chosen->threads, threads)) {
+    return;
+  }
+  trial *found = (trial *)find_trial(self->first, wanted->workload, wanted->size, wanted->threads);
+  if (!found) {
+    trial **place = &self->first;
+    while (*place && part_rank(*place) <= part_rank(wanted)) place = &(*place)->next;
+    found = checked(malloc(sizeof *found));
+    *found = *wanted;
+    snprintf(found->label, sizeof found->label, "%s %s%s%.2s", wanted->workload,
+             size_names[wanted->size], wanted->threads > 1 ? " x" : "",
+             wanted->threads > 1 ? threads : "");
+    found->next = *place;
+    *place = found;
+  }
+  found->results[m].program = program;
+}
+
+static void offer_listed(catalog *self, int m, const char *line) {
+  trial wanted = {.launches = 1};
+  char threads[MAX_NAME];
+  long sizes[SIZE_COUNT];
+  if (sscanf(line, "%63s %63s %63s %ld %ld %ld %ld", wanted.workload, wanted.part, threads,
+             &sizes[TINY], &sizes[SMALL], &sizes[LARGE], &sizes[HUGE]) != 3 + SIZE_COUNT) {
+    die("%s --list printed \"%s\"", managers[m].program, line);
+  }
+  for (wanted.size = 0; wanted.size < SIZE_COUNT; wanted.size++) {
+    for (char *at = threads; sizes[wanted.size] && *at; at += *at == ',') {
+      wanted.threads = strtol(at, &at, 10);
+      wanted.arguments[0] = checked(strdup(wanted.workload));
+      wanted.arguments[1] = (char *)size_names[wanted.size];
+      wanted.arguments[2] = number_text(wanted.threads);
+      offer(self, &wanted, m, managers[m].program);
+    }
+  }
+}
+
+static void offer_workloads(catalog *self, int m) {
+  char *arguments[] = {"--list", NULL}, *rest;
+  outcome listing =
+      run_process(managers[m].program, arguments, NULL, self->chosen->timeout_seconds, NULL);
+  if (*listing.failure) die("%s --list %s", managers[m].program, listing.failure);
+  for (char *line = strtok_r(listing.output, "\n", &rest); line;
+       line = strtok_r(NULL, "\n", &rest)) {
+    offer_listed(self, m, line);
+  }
+  free(listing.output);
+}
+
+trial *choose_trials(const options *chosen) {
+  char known_managers[MAX_KNOWN] = "", known_sizes[MAX_KNOWN] = "";
+  FOR_EACH_MANAGER(m) add_known(known_managers, managers[m].name);
+  for (int size = 0; size < SIZE_COUNT; size++) add_known(known_sizes, size_names[size]);
+  check_patterns("managers", chosen->managers, known_managers);
+  check_patterns("sizes", chosen->sizes, known_sizes);
+  check_patterns("threads", chosen->threads, "1,2,8");
+  catalog self = {.chosen = chosen};
+  FOR_EACH_MANAGER(m) offer_workloads(&self, m);
+  check_patterns("workloads", chosen->workloads, self.known_workloads);
+  if (!self.first) die("no run fits all of the options");
+  return self.first;
+}

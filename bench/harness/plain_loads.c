@@ -1,0 +1,11 @@
+// A program with no read barrier must not be compacted while it runs. The linker's --wrap puts this
+// in the compactor's place, and the driver checks that no object moved.
+
+#include "core/relocate/compact.h"
+
+__typeof__(gyre_compact_concurrently) __wrap_gyre_compact_concurrently;
+
+void __wrap_gyre_compact_concurrently(gyre_selection selection, unsigned threads,
+                                      const bool *interrupted) {
+  (void)selection, (void)threads, (void)interrupted;
+}
