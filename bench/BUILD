@@ -1,92 +1,77 @@
 load("//tools/build:defs.bzl", "gyre_binary")
-load(":programs.bzl", "HOST_ONLY", "workload_program")
-
-# Workloads that nobody would free by hand.
-COLLECTED = ["throughput/persistent_map.c"]
+load(":programs.bzl", "HOST_ONLY", "managed_program")
 
 THROUGHPUT = glob(["throughput/*.c"])
 
+# Workloads that need Gyre's own interface.
+GYRE_ONLY = [
+    "latency/weak_fields.c",
+    "micro/barriers.c",
+    "micro/calls.c",
+    "micro/ring_faults.c",
+]
+
+# Workloads that make no sense with freeing by hand.
+COLLECTED = [
+    "latency/compaction.c",
+    "throughput/persistent_map.c",
+]
+
 EVERYWHERE = glob(
-    ["throughput/*.c"],
-    exclude = COLLECTED,
-)
-
-workload_program(
-    name = "on_gyre",
-    srcs = ["harness/manager_gyre.c"] + EVERYWHERE + COLLECTED,
-    deps = [
-        "//:gyre",
-        "//core/relocate",
+    [
+        "latency/*.c",
+        "micro/*.c",
+        "throughput/*.c",
     ],
+    exclude = GYRE_ONLY + COLLECTED + ["micro/start_up.c"],
 )
 
-workload_program(
-    name = "on_gyre_plain",
-    srcs = [
-        "harness/manager_gyre.c",
-        "harness/plain_loads.c",
-    ] + THROUGHPUT,
-    copts = ["-DBENCH_PLAIN_LOADS"],
-    linkopts = ["-Wl,--wrap=gyre_compact_concurrently"],
-    deps = [
-        "//:gyre",
-        "//core/relocate",
-    ],
-)
+WORKLOADS = {
+    "glibc": EVERYWHERE,
+    "gyre": EVERYWHERE + COLLECTED + GYRE_ONLY,
+    "gyre_conditional": THROUGHPUT,
+    "gyre_plain": THROUGHPUT,
+    "libgc": EVERYWHERE + COLLECTED,
+    "mimalloc": EVERYWHERE,
+}
 
-workload_program(
-    name = "on_gyre_conditional",
-    srcs = [
-        "harness/conditional_loads.c",
-        "harness/manager_gyre.c",
-    ] + THROUGHPUT,
-    copts = ["-DBENCH_CONDITIONAL_LOADS"],
-    deps = [
-        "//:gyre",
-        "//core/relocate",
-    ],
-)
+# For example: bazel run -c opt //bench:on_gyre -- binary-trees large 2
+[
+    managed_program(
+        name = "on_" + manager,
+        srcs = ["harness/main.c"] + workloads,
+        manager = manager,
+    )
+    for manager, workloads in WORKLOADS.items()
+]
 
-workload_program(
-    name = "on_libgc",
-    srcs = ["harness/manager_libgc.c"] + EVERYWHERE + COLLECTED,
-    copts = ["-DBENCH_LIBGC"],
-    linkopts = ["-l:libgc.a"],  # Static, as Gyre is.
-)
+STARTED = [
+    "glibc",
+    "gyre",
+    "libgc",
+]
 
-workload_program(
-    name = "on_glibc",
-    srcs = ["harness/manager_malloc.c"] + EVERYWHERE,
-    copts = [
-        "-DBENCH_GLIBC",
-        "-fno-builtin-malloc",
-    ],
-)
-
-workload_program(
-    name = "on_mimalloc",
-    srcs = ["harness/manager_malloc.c"] + EVERYWHERE,
-    copts = ["-DBENCH_MIMALLOC"],
-    linkopts = ["-lmimalloc"],
-)
+[
+    managed_program(
+        name = "start_" + manager,
+        srcs = ["micro/start_up.c"],
+        manager = manager,
+    )
+    for manager in STARTED
+]
 
 gyre_binary(
     name = "bench",
     srcs = glob(["driver/*"]) + ["harness/common.h"],
-    data = [
-        ":on_glibc",
-        ":on_gyre",
-        ":on_gyre_conditional",
-        ":on_gyre_plain",
-        ":on_libgc",
-        ":on_mimalloc",
-    ],
+    data = [":on_" + manager for manager in WORKLOADS] +
+           [":start_" + manager for manager in STARTED],
     linkopts = ["-lm"],
     target_compatible_with = HOST_ONLY,
 )
 
 sh_test(
     name = "smoke_test",
+    size = "small",
     srcs = ["smoke_test.sh"],
     data = [":bench"],
     target_compatible_with = HOST_ONLY,

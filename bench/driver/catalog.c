@@ -5,7 +5,7 @@
 
 #include "bench/driver/process.h"
 
-enum { MAX_KNOWN = 2048 };
+enum { MAX_KNOWN = 2048, START_UP_LAUNCHES = 50 };
 
 static const char *const parts[] = {"throughput", "latency", "memory", "micro"};
 
@@ -32,6 +32,12 @@ static size_t part_rank(const trial *subject) {
   return rank;
 }
 
+static bool is_worth_running(const catalog *self, const trial *wanted, int m) {
+  if (!strncmp(wanted->workload, "ring-", strlen("ring-"))) return m == GYRE;  // No other faults.
+  bool is_noise = !strcmp(wanted->workload, "noise");  // The same under every manager.
+  return !is_noise || !find_trial(self->first, wanted->workload, wanted->size, wanted->threads);
+}
+
 // Notes that manager `m` can run `wanted` with `program`.
 static void offer(catalog *self, const trial *wanted, int m, const char *program) {
   const options *chosen = self->chosen;
@@ -45,6 +51,7 @@ static void offer(catalog *self, const trial *wanted, int m, const char *program
       !is_listed(chosen->sizes, size_names[wanted->size]) || !is_listed(chosen->threads, threads)) {
     return;
   }
+  if (!is_worth_running(self, wanted, m)) return;
   trial *found = (trial *)find_trial(self->first, wanted->workload, wanted->size, wanted->threads);
   if (!found) {
     trial **place = &self->first;
@@ -91,6 +98,16 @@ static void offer_workloads(catalog *self, int m) {
   free(listing.output);
 }
 
+static void offer_start_up(catalog *self) {
+  for (int size = TINY; size <= LARGE; size += LARGE - TINY) {
+    trial wanted = {"start-up", "micro", .size = size, .threads = 1,
+                    .launches = size == TINY ? 1 : START_UP_LAUNCHES};
+    for (int m = GYRE; m <= CONSERVATIVE; m++) offer(self, &wanted, m, "bench/start_gyre");
+    offer(self, &wanted, LIBGC, "bench/start_libgc");
+    offer(self, &wanted, GLIBC, "bench/start_glibc");
+  }
+}
+
 trial *choose_trials(const options *chosen) {
   char known_managers[MAX_KNOWN] = "", known_sizes[MAX_KNOWN] = "";
   FOR_EACH_MANAGER(m) add_known(known_managers, managers[m].name);
@@ -100,6 +117,7 @@ trial *choose_trials(const options *chosen) {
   check_patterns("threads", chosen->threads, "1,2,8");
   catalog self = {.chosen = chosen};
   FOR_EACH_MANAGER(m) offer_workloads(&self, m);
+  offer_start_up(&self);
   check_patterns("workloads", chosen->workloads, self.known_workloads);
   if (!self.first) die("no run fits all of the options");
   return self.first;

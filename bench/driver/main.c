@@ -1,10 +1,11 @@
 // The benchmark's driver. It runs each trial under each manager in turn, one process at a time, and
 // then does it all again, so that a drift in the machine's speed falls on all of them alike.
 
-#include <inttypes.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench/driver/catalog.h"
@@ -120,12 +121,17 @@ int main(int argc, char **argv) {
   // A bad path should not come to light only after all the runs.
   FILE *json = chosen.json ? fopen(chosen.json, "we") : NULL;
   if (chosen.json && !json) die("cannot write %s: %m", chosen.json);
+  if (chosen.charts && mkdir(chosen.charts, 0777) && errno != EEXIST) {
+    die("cannot create %s: %m", chosen.charts);
+  }
   int failures = run_all(first, &chosen);
   print_tables(first);
+  print_targets(first);
   if (json) {
     write_json(first, json);
     if (fclose(json)) die("cannot write %s: %m", chosen.json);
   }
+  if (chosen.charts) draw_charts(first, chosen.charts);
   failures ? printf("\n%d runs failed, and are left out.\n", failures)
            : puts("\nAll checksums agree.");
   return failures != 0;

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SAMPLE_MS = 50, WATCH_MS = 1000, MAX_ARGUMENTS = 8 };
+enum { SAMPLE_MS = 25, WATCH_MS = 1000, MAX_ARGUMENTS = 8 };
 
 static pid_t fork_child(void) {
   pid_t child = fork();

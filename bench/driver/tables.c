@@ -64,6 +64,24 @@ static void print_every_figure(const trial *subject) {
   }
 }
 
+static void print_growth(const trial *first) {
+  const trial *small = find_trial(first, "calls", SMALL, 1),
+              *large = find_trial(first, "calls", LARGE, 1);
+  if (!small || !large) return;
+  printf("\n%-*s", LABEL_WIDTH, "calls: unit cost at 10n / at n");
+  for (int m = GYRE; m <= CONSERVATIVE; m++) printf("%*s", RATIO_WIDTH, managers[m].name);
+  const figure *row = NULL;
+  FOR_EACH_MANAGER(m) if (!row) row = large->results[m].figures;
+  for (; row; row = row->next) {
+    if (!is_unit_cost(row)) continue;
+    printf("\n  %-*s", LABEL_WIDTH - 2, row->name);
+    for (int m = GYRE; m <= CONSERVATIVE; m++) {
+      print_ratio(median(large, m, row->name) / median(small, m, row->name), RATIO_WIDTH);
+    }
+  }
+  putchar('\n');
+}
+
 static void print_summary(const trial *first) {
   bool shown[MANAGERS], any = false;
   FOR_EACH_MANAGER(m)
@@ -96,5 +114,6 @@ void print_tables(const trial *first) {
   FOR_EACH_TRIAL(each, first) {
     is_in(each, "throughput") ? print_throughput_trial(each) : print_every_figure(each);
   }
+  print_growth(first);
   print_summary(first);
 }

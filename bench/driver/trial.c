@@ -1,5 +1,6 @@
 #include "bench/driver/trial.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -54,6 +55,12 @@ void add_sample(result *to, const char *name, double value) {
 
 bool is_in(const trial *subject, const char *part) { return !strcmp(subject->part, part); }
 
+int main_size(const trial *first) {
+  int size = -1;
+  FOR_EACH_TRIAL(each, first) if (each->size > size && each->size < HUGE) size = each->size;
+  return size < 0 ? HUGE : size;
+}
+
 const trial *find_trial(const trial *first, const char *workload, int size, int threads) {
   FOR_EACH_TRIAL(each, first) {
     if (!strcmp(each->workload, workload) && each->size == size && each->threads == threads) {
@@ -78,6 +85,8 @@ double median_of(const figure *measured) {
 double median(const trial *subject, int m, const char *name) {
   return median_of(find_figure(subject, m, name));
 }
+
+bool is_unit_cost(const figure *measured) { return !fnmatch("*_ns", measured->name, 0); }
 
 double spread_of(const figure *measured) {
   const series *samples = &measured->samples;

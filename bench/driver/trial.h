@@ -59,12 +59,18 @@ void add_sample(result *to, const char *name, double value);
 
 bool is_in(const trial *subject, const char *part);
 
+// The size that speaks for a run of the benchmark: the largest in it, short of huge.
+int main_size(const trial *first);
+
 // These take NULL for a trial, and give NULL or NAN for what was not measured.
 const trial *find_trial(const trial *first, const char *workload, int size, int threads);
 const figure *find_figure(const trial *subject, int m, const char *name);
 double median(const trial *subject, int m, const char *name);
 
 double median_of(const figure *measured);
+
+// Whether it is in nanoseconds for one operation.
+bool is_unit_cost(const figure *measured);
 
 // Half the range, as a percentage of the median.
 double spread_of(const figure *measured);

@@ -16,6 +16,13 @@ static const char *const size_names[] = {"tiny", "small", "large", "huge"};
 
 enum { MAX_WORKLOAD_THREADS = 64, MEBIBYTE = 1 << 20 };
 
+static const struct {
+  double percent;
+  const char *name;
+} gap_percentiles[] = {{50, "gap_p50_us"},     {90, "gap_p90_us"},       {99, "gap_p99_us"},
+                       {99.9, "gap_p99.9_us"}, {99.99, "gap_p99.99_us"}, {99.999, "gap_p99.999_us"},
+                       {100, "longest_gap_us"}};
+
 static inline uint64_t now_ns(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);

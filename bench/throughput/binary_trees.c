@@ -7,7 +7,7 @@ typedef struct node {
 } node;
 LAYOUT(node, left, right);
 
-enum { MIN_DEPTH = 4, DEPTH_STEP = 4 };
+enum { MIN_DEPTH = 4, DEPTH_STEP = 2 };
 
 static node *build(long depth) {
   node *tree = NEW(node);

@@ -1,0 +1,19 @@
+#ifndef GYRE_BENCH_MICRO_TIMING_H_
+#define GYRE_BENCH_MICRO_TIMING_H_
+
+#include "bench/harness/workload.h"
+
+// Runs the statement, and reports its nanoseconds for each of `units` of work.
+#define TIME_ONCE(name, units, ...)                            \
+  do {                                                         \
+    uint64_t start_ = now_ns();                                \
+    __VA_ARGS__;                                               \
+    report(name "_ns", (double)(now_ns() - start_) / (units)); \
+  } while (0)
+
+// The same, for each `i` below `count`.
+#define TIME_EACH(name, count, ...) \
+  TIME_ONCE(                        \
+      name, count, for (long i = 0; i < (count); i++) { __VA_ARGS__; })
+
+#endif  // GYRE_BENCH_MICRO_TIMING_H_
