@@ -90,14 +90,26 @@ static void copy_piece(gyre_word *to, const gyre_word *from, size_t count, gyre_
   leave_gyre();
 }
 
-void gyre_copy_fields(void *to, const void *from, size_t count, gyre_field_kind kind) {
+static NOINLINE void copy_in_pieces(void *to, const void *from, size_t count, gyre_field_kind kind,
+                                    gyre_site site) {
   for (size_t done = 0, piece; done < count; done += piece) {
     piece = min_size(PIECE, count - done);
     size_t first = to < from ? done : count - done - piece;
-    copy_piece((gyre_word *)to + first, (const gyre_word *)from + first, piece, kind,
-               THIS_SITE(NULL));
+    copy_piece((gyre_word *)to + first, (const gyre_word *)from + first, piece, kind, site);
   }
   gyre_keep_alive(from);
+}
+
+void gyre_copy_fields(void *to, const void *from, size_t count, gyre_field_kind kind) {
+  bool quiet = gyre_open_write(to, GYRE_SIDE_ALL_QUIET) && kind != GYRE_KIND_WEAK &&
+               count - 1 < PIECE &&
+               gyre_side_has(&gyre_this_context, (gyre_word *)to + count - 1, GYRE_SIDE_ALL_QUIET);
+  if (quiet) {
+    FENCE_RELEASE();
+    move_words(to, from, count);
+  }
+  leave_gyre();
+  if (!quiet) copy_in_pieces(to, from, count, kind, THIS_SITE(NULL));
 }
 
 // The first store shows the value to the policies, and the rest is a copy of that field.

@@ -90,7 +90,7 @@ static NOINLINE bool refill(gyre_thread *thread, const gyre_shape *shape, gyre_l
   int saved_errno = errno;
   struggle so_far = {0};
   if (!nursery->budget) gyre_size_next_round(nursery, 0);
-  while (nursery->consumed >= nursery->budget || !gyre_next_hole(thread, lane, bytes)) {
+  while (!gyre_next_hole(thread, lane, bytes)) {
     leave_gyre();
     prepare_to_take(thread, BLOCK_SIZE);
     enter_gyre();

@@ -1,6 +1,7 @@
 // The public allocation calls, each of which gives its object a shape.
 
 #include "core/alloc/allocate.h"
+#include "core/local/nursery.h"
 #include "core/threads/plan.h"
 
 // Objects touch, so an array gets one byte more: a pointer past its end must still be its own.
@@ -11,13 +12,30 @@ static size_t padded(size_t header, size_t count, size_t element) {
   return overflows ? SIZE_MAX : bytes + 1;
 }
 
-// The inline path's steps, for a size that is known only now. The hole has room for any short
-// object, so all sixteen side bytes can be written with no branch; those past the object stay 0.
+// Near the end of a hole. NULL if the next is in another block.
+static NOINLINE void *allocate_short_exactly(size_t granules, uint64_t first_sides,
+                                             uint64_t second_sides) {
+  gyre_context *context = &gyre_this_context;
+  size_t bytes = granules * GRANULE;
+  if ((uintptr_t)context->bump + bytes > (uintptr_t)context->limit) {
+    gyre_thread *thread = enter_gyre();
+    bool found = gyre_next_hole(thread, &thread->nursery.small, bytes);
+    leave_gyre();
+    // The warning hook may have allocated.
+    if (!found || (uintptr_t)context->bump + bytes > (uintptr_t)context->limit) return NULL;
+  }
+  return gyre_bump(context, (uintptr_t)context->bump, granules, first_sides, second_sides);
+}
+
+// The inline path's steps, for a size that is known only now. If the hole has room for any short
+// object, all sixteen side bytes can be written with no branch; those past the object stay 0.
 GYRE_INLINE void *allocate_short(size_t bytes, uint64_t first_sides, uint64_t second_sides) {
   gyre_context *context = &gyre_this_context;
   uintptr_t object = (uintptr_t)context->bump;
-  if (UNLIKELY(object + GYRE_MAX_INLINE_SIZE > (uintptr_t)context->limit)) return NULL;
   size_t granules = (bytes + GRANULE - 1) / GRANULE;
+  if (UNLIKELY(object + GYRE_MAX_INLINE_SIZE > (uintptr_t)context->limit)) {
+    return allocate_short_exactly(granules, first_sides, second_sides);
+  }
   uint64_t last_mask = UINT64_MAX >> -(8 * granules) % 64, is_long = -(uint64_t)(granules > 8);
   uintptr_t side = context->side_bias + object / GRANULE;
   gyre_write_side(side, (first_sides | GYRE_SIDE_START) & (last_mask | is_long), 8);

@@ -57,6 +57,16 @@ GYRE_INLINE uint64_t bit_run(size_t first, size_t count) {
 // The lowest run of ones in a mask.
 GYRE_INLINE uint64_t lowest_run(uint64_t mask) { return mask & ~(mask + (mask & -mask)); }
 
+// The bits of `mask` at which `count` ones start.
+GYRE_INLINE uint64_t run_starts(uint64_t mask, size_t count) {
+  for (size_t have = 1; have < count;) {
+    size_t step = min_size(have, count - have);
+    mask &= mask >> step;
+    have += step;
+  }
+  return mask;
+}
+
 GYRE_INLINE uint64_t hash_word(uint64_t word) {
   word = (word ^ word >> 32) * 0x9e3779b97f4a7c15;
   word = (word ^ word >> 29) * 0x9e3779b97f4a7c15;

@@ -11,7 +11,7 @@
 
 // For each pool, a bit for each chunk that may have blocks in it.
 static uint64_t (*summaries)[SUMMARY_WORDS];
-static size_t bytes_in_use;
+static size_t bytes_in_use, most_in_use;
 
 void gyre_create_pools(void) {
   summaries = gyre_map(POOL_COUNT * sizeof *summaries);
@@ -19,6 +19,8 @@ void gyre_create_pools(void) {
 }
 
 size_t gyre_bytes_in_use(void) { return LOAD_RELAXED(&bytes_in_use); }
+
+size_t gyre_take_peak_in_use(void) { return EXCHANGE(&most_in_use, gyre_bytes_in_use()); }
 
 static void summarize(gyre_pool pool, size_t chunk) {
   uint64_t *word = &summaries[pool][chunk / 64];
@@ -94,16 +96,6 @@ static bool claim_empty(gyre_chunk *chunk, uint64_t wanted) {
   return whole;
 }
 
-// The bits of `blocks` at which `count` ones start.
-static uint64_t run_starts(uint64_t blocks, size_t count) {
-  for (size_t have = 1; have < count && blocks;) {
-    size_t step = min_size(have, count - have);
-    blocks &= blocks >> step;
-    have += step;
-  }
-  return blocks;
-}
-
 // The number of the first block of the lowest run of `count` empty ones, or 0: block 0 is never
 // used, so that the heap's base keeps nothing alive.
 static size_t find_run(size_t count, bool with_returned) {
@@ -150,6 +142,7 @@ static gyre_block *claim_run(size_t count) {
 gyre_block *gyre_take_empty_blocks(size_t count, size_t limit) {
   size_t bytes = count * BLOCK_SIZE, in_use = FETCH_ADD(&bytes_in_use, bytes) + bytes;
   gyre_block *first = in_use <= limit ? claim_run(count) : NULL;
+  if (first && in_use > LOAD_RELAXED(&most_in_use)) STORE_RELAXED(&most_in_use, in_use);
   if (!first) {
     FETCH_SUB(&bytes_in_use, bytes);
   } else if (LOAD_RELAXED(&gyre_counters.heap_bytes) > limit) {

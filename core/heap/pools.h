@@ -48,6 +48,9 @@ void gyre_count_evacuated(size_t blocks);
 
 size_t gyre_bytes_in_use(void);
 
+// About the most that has been in use since the last call.
+size_t gyre_take_peak_in_use(void);
+
 // Gives empty blocks back to the kernel, until no more than `keep` bytes of them are left.
 void gyre_return_memory(size_t keep);
 

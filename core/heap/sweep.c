@@ -31,15 +31,6 @@ void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used) {
   }
 }
 
-size_t gyre_next_granule(const gyre_occupancy *used, size_t from, bool value) {
-  for (uint64_t ahead = UINT64_MAX << from % 64, i = from / 64; i < BLOCK_BITMAP_WORDS; i++) {
-    uint64_t found = (value ? used->words[i] : ~used->words[i]) & ahead;
-    if (found) return i * 64 + lowest_bit(found);
-    ahead = UINT64_MAX;
-  }
-  return BLOCK_GRANULES;
-}
-
 // Holes that lie within one word are too small to change a block's pool, and are not measured.
 static void record_occupancy(gyre_block *block, const uint64_t *used) {
   size_t live = 0, largest = 0, run = 0;

@@ -16,7 +16,14 @@ typedef struct {
 void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used);
 
 // The first granule from `from` on whose bit is `value`, or BLOCK_GRANULES.
-size_t gyre_next_granule(const gyre_occupancy *used, size_t from, bool value);
+GYRE_INLINE size_t next_granule(const gyre_occupancy *used, size_t from, bool value) {
+  for (uint64_t ahead = UINT64_MAX << from % 64, i = from / 64; i < BLOCK_BITMAP_WORDS; i++) {
+    uint64_t found = (value ? used->words[i] : ~used->words[i]) & ahead;
+    if (found) return i * 64 + lowest_bit(found);
+    ahead = UINT64_MAX;
+  }
+  return BLOCK_GRANULES;
+}
 
 // Each of these three leaves the block's free_granules and largest_hole up to date.
 void gyre_measure_block(gyre_block *block);

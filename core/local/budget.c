@@ -27,7 +27,7 @@ static size_t ideal_budget(const gyre_nursery *nursery) {
     largest = MAX_SHARED_BUDGET;
     if (LOAD_RELAXED(&gyre_threads.count) > 1) least = largest / 8;  // Each round stops them all.
   }
-  return clamp_size(nursery->promoted * 128, least, largest);
+  return clamp_size(nursery->survived * 128, least, largest);
 }
 
 void gyre_size_next_round(gyre_nursery *nursery, size_t root_bytes) {

@@ -33,7 +33,7 @@ static void collect(gyre_thread *thread, gyre_address_fn *visit) {
   clear_ring(thread);
   gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
   size_t root_bytes = gyre_visit_thread_roots(thread, visit, &promotion);
-  thread->nursery.promoted += gyre_finish_promotion(&promotion);
+  thread->nursery.promoted += thread->nursery.survived = gyre_finish_promotion(&promotion);
   gyre_sweep_nursery(thread, root_bytes);
 }
 

@@ -34,7 +34,8 @@ static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
   lane->block = NULL;
 }
 
-static void set_hole(gyre_thread *thread, const gyre_lane *lane, uintptr_t begin, uintptr_t end) {
+GYRE_INLINE void set_hole(gyre_thread *thread, const gyre_lane *lane, uintptr_t begin,
+                          uintptr_t end) {
   if (lane == &thread->nursery.small) {
     thread->context->bump = (char *)begin;
     thread->context->limit = (char *)end;
@@ -44,7 +45,7 @@ static void set_hole(gyre_thread *thread, const gyre_lane *lane, uintptr_t begin
   }
 }
 
-static size_t hole_left(const gyre_thread *thread, const gyre_lane *lane) {
+GYRE_INLINE size_t hole_left(const gyre_thread *thread, const gyre_lane *lane) {
   if (!lane->block) return 0;
   return lane == &thread->nursery.small
              ? (size_t)(thread->context->limit - thread->context->bump)
@@ -52,7 +53,7 @@ static size_t hole_left(const gyre_thread *thread, const gyre_lane *lane) {
 }
 
 // What is left of a hole has not been used, and may be the start of the next.
-static void give_up_hole(gyre_thread *thread, gyre_lane *lane) {
+GYRE_INLINE void give_up_hole(gyre_thread *thread, gyre_lane *lane) {
   size_t left = hole_left(thread, lane);
   lane->next_granule -= left / GRANULE;
   lane->yield -= left;
@@ -60,25 +61,57 @@ static void give_up_hole(gyre_thread *thread, gyre_lane *lane) {
   set_hole(thread, lane, 0, 0);
 }
 
+static void zero_hole(uintptr_t begin, size_t bytes) {
+  if (bytes > 4 * GRANULE) {
+    memset((void *)begin, 0, bytes);
+    return;
+  }
+  // Four stores that overlap as far as they must, since a branch on the size would be mispredicted.
+  for (size_t i = 0; i < 4; i++)
+    memset((void *)(begin + min_size(i * GRANULE, bytes - GRANULE)), 0, GRANULE);
+}
+
+// Returns the lane's next hole of at least `granules`, and leaves its end in `next_granule`.
+GYRE_INLINE size_t find_hole(gyre_lane *lane, size_t granules) {
+  for (size_t first;
+       (first = next_granule(&lane->used, lane->next_granule, false)) < BLOCK_GRANULES;) {
+    // Most holes of a fragmented block are too small, so each word is sifted at once.
+    uint64_t free = ~lane->used.words[first / 64] & UINT64_MAX << first % 64;
+    uint64_t starts = run_starts(free, min_size(granules, 64));
+    if (!starts && !(free >> 63)) {
+      lane->next_granule = align_up(first + 1, 64);
+      continue;
+    }
+    first =
+        align_down(first, 64) + (starts ? lowest_bit(starts) : 64 - (size_t)__builtin_clzll(~free));
+    lane->next_granule = next_granule(&lane->used, first, true);
+    if (lane->next_granule - first >= granules) return first;
+  }
+  return BLOCK_GRANULES;
+}
+
+GYRE_INLINE bool open_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes, size_t max_piece) {
+  give_up_hole(thread, lane);
+  size_t first = find_hole(lane, bytes / GRANULE);
+  if (first == BLOCK_GRANULES) return false;
+  size_t size = min_size((lane->next_granule - first) * GRANULE, max_piece);
+  uintptr_t begin = block_start(lane->block) + first * GRANULE;
+  if (lane == &thread->nursery.small) zero_hole(begin, size);
+  set_hole(thread, lane, begin, begin + size);
+  lane->next_granule = first + size / GRANULE;
+  lane->yield += size;
+  thread->nursery.consumed += size;
+  return true;
+}
+
 bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
   gyre_nursery *nursery = &thread->nursery;
-  if (!lane->block) return false;
-  give_up_hole(thread, lane);
+  if (!lane->block || nursery->consumed >= nursery->budget) return false;
   bool small = lane == &nursery->small;
-  size_t piece = !small ? BLOCK_SIZE : gyre_settings.stress ? MAX_PIECE_UNDER_STRESS : MAX_PIECE;
-  for (size_t first, end = lane->next_granule;
-       (first = gyre_next_granule(&lane->used, end, false)) < BLOCK_GRANULES;) {
-    end = gyre_next_granule(&lane->used, first, true);
-    size_t size = min_size((end - first) * GRANULE, piece);
-    if (size < bytes) continue;
-    uintptr_t begin = block_start(lane->block) + first * GRANULE;
-    if (small) memset((void *)begin, 0, size);
-    set_hole(thread, lane, begin, begin + size);
-    lane->next_granule = first + size / GRANULE;
-    lane->yield += size;
-    nursery->consumed += size;
+  size_t piece = gyre_settings.stress ? MAX_PIECE_UNDER_STRESS : MAX_PIECE;
+  if (small ? open_hole(thread, &nursery->small, bytes, piece)
+            : open_hole(thread, &nursery->medium, bytes, BLOCK_SIZE))
     return true;
-  }
   lane->block->barren = small && lane->yield < BARREN_YIELD;
   // Even such a block costs time to sweep, so a round must not go through very many.
   if (lane->yield < BARREN_YIELD) nursery->budget -= min_size(nursery->budget - 1, BARREN_YIELD);

@@ -9,7 +9,8 @@
 // Bytes that have become global, or are wasted among global objects, since Gyre started.
 extern size_t gyre_growth;
 
-// Moves a lane to the next hole of its block that takes `bytes`. Returns false if there is none.
+// Moves a lane to the next hole of its block that takes `bytes`. Returns false if there is none,
+// or if the nursery is due for collection.
 bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes);
 
 // Gives a lane without a block one. Returns false if there is no memory.

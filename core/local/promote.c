@@ -161,9 +161,34 @@ GYRE_INLINE size_t finish(gyre_promotion *self) {
 
 size_t gyre_finish_promotion(gyre_promotion *promotion) { return finish(promotion); }
 
-void gyre_publish(gyre_thread *thread, uintptr_t object) {
+static NOINLINE void publish_graph(gyre_thread *thread, uintptr_t object) {
   gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
   clear_local(side_of(object), side_at(object));
   *promotion.top++ = object;
   thread->nursery.promoted += finish(&promotion);
+}
+
+GYRE_INLINE void find_local_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
+  uintptr_t address = address_in(LOAD_RELAXED(slot), kind);
+  if (address && (side_at(address) & LOCAL_START) != GYRE_SIDE_START) *(bool *)state = true;
+}
+
+// An object is often published as soon as it is made, when it leads to no other local one.
+void gyre_publish(gyre_thread *thread, uintptr_t object) {
+  uint8_t *sides = side_of(object);
+  bool leads_on = policies_of(thread)->published[0];
+  size_t granules = 0;
+  do {
+    if (leads_on || granules == SHORT_GRANULES ||
+        !visit_simple_granule(object + granules * GRANULE, sides[granules], find_local_slot,
+                              &leads_on) ||
+        leads_on) {
+      publish_graph(thread, object);
+      return;
+    }
+  } while (continues_object(sides[++granules]));
+  FENCE_RELEASE();
+  for (size_t i = 0; i < granules; i++) clear_local(sides + i, sides[i]);
+  thread->nursery.promoted += granules * GRANULE;
+  if (thread->conditions & ONCE_SCANNED) mark_now(object, granules);
 }

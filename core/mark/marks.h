@@ -37,4 +37,10 @@ GYRE_INLINE void mark_granules(gyre_pending_marks *pending, uintptr_t first, siz
   }
 }
 
+GYRE_INLINE void mark_now(uintptr_t first, size_t count) {
+  gyre_pending_marks marks = {0};
+  mark_granules(&marks, first, count);
+  flush_marks(&marks);
+}
+
 #endif  // GYRE_CORE_MARK_MARKS_H_

@@ -88,7 +88,9 @@ GYRE_INLINE READS_ANY_MEMORY void push_slot(void *state, gyre_word *slot, gyre_s
       !(address = heal_and_follow(slot, kind, address))) {
     return;
   }
-  *self->top++ = align_down(address, GRANULE);
+  // The marks are small enough to stay in the cache, and the object is not.
+  *self->top = align_down(address, GRANULE);
+  self->top += !is_marked(address);
 }
 
 GYRE_INLINE void reach_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
@@ -167,9 +169,7 @@ static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
   FENCE_RELEASE();  // A weak read that sees the mark must see that bit too.
   size_t size = gyre_object_size(object);
   bool large = is_large(object);
-  gyre_pending_marks marks = {0};
-  mark_granules(&marks, object, large ? 1 : size / GRANULE);
-  flush_marks(&marks);
+  mark_now(object, large ? 1 : size / GRANULE);
   self->totals.bytes += size;
   self->totals.work += 2;
   if (self->mode == TRACE_EPHEMERONS) gyre_wake_ephemerons(object, trace_value, self);
@@ -195,13 +195,36 @@ GYRE_INLINE size_t reach_short_object(cursor *at, uintptr_t object, uint8_t star
   return 0;
 }
 
+// Items of one line that followed each other on the stack; or, with no granules, one unusual item.
+typedef struct {
+  uintptr_t first;
+  uint64_t granules;
+} reached;
+
+GYRE_INLINE reached pop_line(cursor *at, const uintptr_t *bottom, bool dense) {
+  reached item = {*--at->top, 0};
+  uintptr_t line = align_down(item.first, LINE_BYTES);
+  const uintptr_t line_and_flags = -LINE_BYTES | (GRANULE - 1);
+  if (LIKELY(item.first % GRANULE == 0)) {
+    item.granules = granule_bit(item.first);
+    while (at->top > bottom && (at->top[-1] & line_and_flags) == line)
+      item.granules |= granule_bit(*--at->top);
+  }
+  __builtin_prefetch((void *)item.first);
+  __builtin_prefetch((char *)item.first + 32);
+  __builtin_prefetch(side_address_in_view(&at->heap, line));
+  __builtin_prefetch(bitmap_word(BITMAP_MARKS, line), 1);
+  for (size_t i = 0; dense && i < LINE_BYTES; i += 64) __builtin_prefetch((char *)line + i);
+  return item;
+}
+
 // Traces the short objects that `item` leads to within its line, and returns their granules. Others
 // go back on the stack.
-GYRE_INLINE size_t trace_line(cursor *at, uintptr_t item, uint8_t start_mask) {
-  uint64_t *marks = bitmap_word(BITMAP_MARKS, item), seen = LOAD_RELAXED(marks), marked = 0;
+GYRE_INLINE size_t trace_line(cursor *at, reached item, uint8_t start_mask) {
+  uint64_t *marks = bitmap_word(BITMAP_MARKS, item.first), seen = LOAD_RELAXED(marks), marked = 0;
   size_t total = 0;
-  at->line = align_down(item, LINE_BYTES);
-  for (at->grey = granule_bit(item); at->grey & ~seen;) {
+  at->line = align_down(item.first, LINE_BYTES);
+  for (at->grey = item.granules; at->grey & ~seen;) {
     size_t first = lowest_bit(at->grey & ~seen), end = first, granules;
     uintptr_t *top, object = at->line + first * GRANULE;
     // The next object is often one that this has reached. To guess so takes no wait for its slots.
@@ -230,22 +253,16 @@ GYRE_INLINE size_t trace_line(cursor *at, uintptr_t item, uint8_t start_mask) {
 GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_addresses) {
   cursor at = new_cursor(self, meets_old_addresses);
   const uint8_t start_mask = GYRE_SIDE_START | gyre_heap.local_bit;
-  uintptr_t queue[PREFETCHED];
+  reached queue[PREFETCHED];
   size_t queued = 0, dequeued = 0, next_check = 0;
   bool dense = false;  // Much of the last line was traced, so much of the next may be.
   for (;;) {
     while (queued - dequeued < PREFETCHED && at.top > self->bottom) {
-      uintptr_t item = queue[queued++ % PREFETCHED] = *--at.top;
-      __builtin_prefetch((void *)item);
-      __builtin_prefetch((char *)item + 64);
-      for (size_t i = 0; dense && i < LINE_BYTES; i += 64)
-        __builtin_prefetch((char *)align_down(item, LINE_BYTES) + i);
-      __builtin_prefetch(side_address_in_view(&at.heap, item));
-      __builtin_prefetch(bitmap_word(BITMAP_MARKS, item), 1);
+      queue[queued++ % PREFETCHED] = pop_line(&at, self->bottom, dense);
     }
     if (queued == dequeued) break;
-    uintptr_t item = queue[dequeued++ % PREFETCHED];
-    bool unusual = item & (WORK_SLICE | WORK_UNUSUAL);
+    reached item = queue[dequeued++ % PREFETCHED];
+    bool unusual = !item.granules;
     size_t granules = UNLIKELY(unusual) ? 0 : trace_line(&at, item, start_mask);
     dense = granules > 16;
     self->totals.bytes += granules * GRANULE;
@@ -255,7 +272,7 @@ GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_a
       continue;
     self->top = at.top;
     if (self->top >= self->bottom + STACK_CAPACITY) share_half(self);
-    if (unusual) trace_any_item(self, item & ~WORK_UNUSUAL);
+    if (unusual) trace_any_item(self, item.first & ~WORK_UNUSUAL);
     bool checks = self->totals.work >= next_check;
     if (checks && gyre_work_is_wanted() && self->top > self->bottom + 1) share_half(self);
     at.top = self->top;
@@ -264,7 +281,11 @@ GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_a
     next_check = self->totals.work + CHECK_INTERVAL;
   }
   self->top = at.top;
-  while (dequeued < queued) push(self, queue[dequeued++ % PREFETCHED]);
+  for (; dequeued < queued; dequeued++) {
+    reached item = queue[dequeued % PREFETCHED];
+    if (!item.granules) push(self, item.first);
+    FOR_EACH_BIT(bit, item.granules) push(self, align_down(item.first, LINE_BYTES) + bit * GRANULE);
+  }
 }
 
 static NOINLINE void trace(tracer *self, uint64_t deadline) {

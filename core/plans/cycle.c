@@ -75,10 +75,25 @@ static void log_cycle(const gyre_cycle *cycle) {
       now.barrier_faults - cycle->before.barrier_faults, milliseconds(0, now.max_pause_ns));
 }
 
+// Touching new pages is slow, so a busy program keeps what it has needed in the last second or two.
+static size_t memory_to_keep(const gyre_cycle *cycle) {
+  static size_t peaks[2];
+  static uint64_t period_end;
+  if (cycle->start >= period_end) {
+    peaks[1] = cycle->start < period_end + SECOND ? peaks[0] : 0;
+    peaks[0] = 0;
+    period_end = cycle->start + SECOND;
+  }
+  peaks[0] = max_size(peaks[0], gyre_take_peak_in_use());
+  if (cycle->cause != CAUSE_GROWTH) return peaks[0] = peaks[1] = 0;
+  size_t needed = max_size(peaks[0], peaks[1]);
+  needed += needed / 4;
+  return max_size(gyre_headroom(), needed - min_size(needed, gyre_bytes_in_use()));
+}
+
 void gyre_end_cycle(gyre_cycle *cycle) {
   gyre_wake_finalizer_thread();
-  // What the program will soon fill again is kept, as touching new pages is slow.
-  gyre_return_memory(cycle->cause == CAUSE_GROWTH ? 2 * gyre_headroom() : 0);
+  gyre_return_memory(memory_to_keep(cycle));
   COUNT(cycles, 1);
   if (gyre_settings.log) log_cycle(cycle);
 }

@@ -45,7 +45,8 @@ static void collect_minor(gyre_thread *allocator) {
   gyre_visit_new_finalizable(gyre_promote_slot, &promotion);
   gyre_visit_remembered(gyre_promote_slot, &promotion);
   size_t promoted = gyre_finish_promotion(&promotion);
-  (allocator ? allocator : &gyre_orphanage)->nursery.promoted += promoted;
+  gyre_nursery *charged = &(allocator ? allocator : &gyre_orphanage)->nursery;
+  charged->promoted += charged->survived = promoted;
   FOR_EACH_THREAD(thread) {
     if (thread->nursery.budget)
       gyre_sweep_nursery(thread, root_bytes + 8 * root_slots * sizeof(gyre_word));

@@ -70,6 +70,7 @@ static READS_ANY_MEMORY void check_slot(void *state, gyre_word *slot, gyre_slot_
   }
   if (kind == SLOT_WEAK || kind == SLOT_KEY) return;
   if (!is_local(object) && !is_marked(object)) {
+    if (gyre_met_invalid_reference) return;  // The object may be newer than the stray word.
     broken("all that is reachable is marked", self->holder, slot, "is not marked");
   }
   reach(self, object);

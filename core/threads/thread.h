@@ -37,6 +37,7 @@ typedef struct {
   size_t consumed, budget;  // Bytes handed out since the last collection, and due before the next.
   size_t consumed_large;    // The part of that in large objects.
   size_t promoted;          // Bytes of those that have become global.
+  size_t survived;          // The part of that which its last collection found alive.
   size_t consumed_counted, promoted_counted;  // How much of each the statistics have.
   bool dies_young;                            // Little of the last round survived.
   bool allocated_lately;                      // Since the last cycle began.

@@ -111,22 +111,25 @@ GYRE_INLINE void *gyre_commit_allocation(gyre_context *context, uintptr_t object
 
 enum { GYRE_MAX_INLINE_SIZE = 256 };
 
+// Makes an object at the bump pointer, where there is room for it.
+GYRE_INLINE void *gyre_bump(gyre_context *context, uintptr_t object, size_t granules,
+                            uint64_t first_sides, uint64_t second_sides) {
+  uintptr_t side = context->side_bias + (object >> GYRE_GRANULE_SHIFT);
+  gyre_write_side(side, first_sides | GYRE_SIDE_START, granules < 8 ? granules : 8);
+  if (granules > 8) gyre_write_side(side + 8, second_sides, granules - 8);
+  return gyre_commit_allocation(context, object, object + granules * GYRE_GRANULE);
+}
+
 // One object of a layout. Inline, if the layout is a constant.
 GYRE_INLINE void *gyre_alloc(const gyre_layout *layout) {
   if (__builtin_constant_p(layout->first_kinds) && layout->size - 1 < GYRE_MAX_INLINE_SIZE &&
       layout->alignment <= GYRE_GRANULE && (layout->first_kinds || !layout->runs[0].count)) {
     gyre_context *context = gyre_get_context();
     size_t granules = (layout->size + GYRE_GRANULE - 1) / GYRE_GRANULE;
-    uintptr_t object = (uintptr_t)context->bump, end = object + granules * GYRE_GRANULE;
-    if (GYRE_LIKELY(end <= (uintptr_t)context->limit)) {
-      uintptr_t side = context->side_bias + (object >> GYRE_GRANULE_SHIFT);
-      gyre_write_side(side, gyre_side_pattern((uint32_t)layout->first_kinds) | GYRE_SIDE_START,
-                      granules < 8 ? granules : 8);
-      if (granules > 8) {
-        gyre_write_side(side + 8, gyre_side_pattern((uint32_t)(layout->first_kinds >> 32)),
-                        granules - 8);
-      }
-      return gyre_commit_allocation(context, object, end);
+    uintptr_t object = (uintptr_t)context->bump;
+    if (GYRE_LIKELY(object + granules * GYRE_GRANULE <= (uintptr_t)context->limit)) {
+      return gyre_bump(context, object, granules, gyre_side_pattern((uint32_t)layout->first_kinds),
+                       gyre_side_pattern((uint32_t)(layout->first_kinds >> 32)));
     }
   }
   return gyre_alloc_slow(layout);
