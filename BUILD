@@ -1,6 +1,9 @@
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["LICENSE"])
+exports_files([
+    "LICENSE",
+    "docs/barriers.md",
+])
 
 # An alias, because a cc_library of this name would claim the file name libgyre.so.
 alias(

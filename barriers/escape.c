@@ -14,7 +14,6 @@ static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t wo
   uintptr_t object =
       side & GYRE_SIDE_START ? align_down(address, GRANULE) : gyre_find_object(address);
   if (!object || !is_local(object)) return;
-  if (slot->kind == SLOT_WEAK) gyre_mark_weak_target(thread, object);
   // An ambiguous word may be an integer that happens to point at another thread's object.
   if (slot->kind != SLOT_AMBIGUOUS || !slot->address ||
       LOAD_RELAXED(&block_of(object)->owner) == thread) {

@@ -30,6 +30,7 @@ static struct {
   uint32_t stop;  // The gate, less its state, during this stop.
   uint64_t deadline;
   uint64_t spin_until;
+  unsigned running;
   uint32_t unanswered;
   uint32_t news;  // Changes whenever the collector should look at the threads again.
   uint32_t gate;
@@ -172,6 +173,7 @@ static bool ask(gyre_thread *thread) {
     uint32_t status = LOAD(&thread->status);
     bool signals = !(status & (BLOCKED | SIGNALLED));
     if (COMPARE_AND_SWAP(&thread->status, status, status | ASKED | (signals ? SIGNALLED : 0))) {
+      request.running += !(status & BLOCKED);
       return !signals || send_signal(thread);
     }
   }
@@ -180,6 +182,7 @@ static bool ask(gyre_thread *thread) {
 static void ask_all(gyre_thread_fn *work, bool stops) {
   request.work = work;
   request.stops = stops;
+  request.running = 0;
   // With too few cores, a spinning thread only keeps out one that has yet to answer.
   request.spin_until = gyre_threads.count < gyre_cores ? gyre_now() + SPIN_TIME : 0;
   STORE(&request.unanswered, gyre_threads.count);
@@ -244,12 +247,7 @@ bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience) {
   return false;
 }
 
-bool gyre_some_thread_runs(void) {
-  FOR_EACH_THREAD(thread) {
-    if (!gyre_is_blocked(thread)) return true;
-  }
-  return false;
-}
+unsigned gyre_running_threads(void) { return request.running; }
 
 void gyre_resume_world(void) {
   STORE(&request.gate, request.stop + GATE_OPEN);

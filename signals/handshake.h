@@ -32,8 +32,8 @@ void gyre_handshake_locked(gyre_thread_fn *work);
 bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience);
 void gyre_resume_world(void);
 
-// While the world is stopped: whether any thread was running, and not blocked.
-bool gyre_some_thread_runs(void);
+// How many threads the last handshake or stop found running, and not blocked.
+unsigned gyre_running_threads(void);
 
 // Answers whatever is asked of this thread. Returns whether the signal was Gyre's own.
 bool gyre_on_handshake_signal(const siginfo_t *info, const ucontext_t *context);

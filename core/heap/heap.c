@@ -67,6 +67,15 @@ static bool extend_table(int index, size_t chunks) {
   return true;
 }
 
+// Not mprotect: QEMU silently ignores MADV_DONTNEED on a range that mremap has emptied, until it is
+// mapped again, and blocks that were taken for zero would not be.
+bool gyre_map_afresh(uintptr_t begin, size_t bytes) {
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  if (mmap((void *)begin, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
+  if (gyre_has_huge_pages(chunk_of(begin))) madvise((void *)begin, bytes, MADV_HUGEPAGE);
+  return true;
+}
+
 static bool extend_tables(size_t chunks) {
   if (chunks > max_chunks) return false;
   for (int index = 0; index < TABLE_COUNT; index++) {

@@ -120,6 +120,9 @@ bool gyre_map_hashes(void);
 
 bool gyre_has_huge_pages(const gyre_chunk *chunk);
 
+// Replaces whole pages of one chunk by new, zero and writable ones. Returns whether it could.
+bool gyre_map_afresh(uintptr_t begin, size_t bytes);
+
 // Gives back the table pages that describe only these blocks, which hold nothing.
 void gyre_discard_tables(uintptr_t begin, size_t bytes);
 

@@ -1,5 +1,7 @@
 #include "core/local/promote.h"
 
+#include "core/mark/weak.h"
+
 #define LOCAL_START (GYRE_SIDE_LOCAL | GYRE_SIDE_START)
 
 GYRE_INLINE void clear_local(uint8_t *side, uint8_t old) {
@@ -11,12 +13,24 @@ GYRE_INLINE void clear_local(uint8_t *side, uint8_t old) {
 // to be marked, so its new objects need only a mark of their own.
 gyre_promotion gyre_begin_promotion(gyre_thread *thread, void *worklist, bool any_owner) {
   FENCE_RELEASE();  // Whoever sees a side byte that is not local must see the object too.
+  bool marks = thread->conditions & ONCE_SCANNED;
   return (gyre_promotion){.thread = thread,
                           .any_owner = any_owner,
-                          .marks = thread->conditions & ONCE_SCANNED,
+                          .marks = marks,
+                          .marks_first = marks && gyre_may_be_clearing(),
                           .observed = policies_of(thread)->published[0],
                           .top = worklist,
                           .bottom = worklist};
+}
+
+// A weak slot that was written plainly can refer to a local object, and would be cleared if that
+// were for a moment neither local nor marked.
+GYRE_INLINE void claim(const gyre_promotion *self, uintptr_t object) {
+  if (UNLIKELY(self->marks_first)) {
+    set_bit(BITMAP_MARKS, object);
+    FENCE_RELEASE();
+  }
+  clear_local(side_of(object), side_at(object));
 }
 
 // What the inner loop keeps in registers.
@@ -32,7 +46,7 @@ static NOINLINE uintptr_t *claim_object_at(const gyre_promotion *self, uintptr_t
   uintptr_t object = gyre_find_object(address);
   if (!object || !is_local(object)) return top;
   if (!self->any_owner && LOAD_RELAXED(&block_of(object)->owner) != self->thread) return top;
-  clear_local(side_of(object), side_at(object));
+  claim(self, object);
   *top = object;
   return top + 1;
 }
@@ -62,18 +76,10 @@ READS_ANY_MEMORY void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_s
   self->top = at.top;
 }
 
-void gyre_mark_weak_target(gyre_thread *thread, uintptr_t object) {
-  if (!(thread->conditions & ONCE_SCANNED) || LOAD_RELAXED(&block_of(object)->owner) != thread)
-    return;
-  set_bit(BITMAP_MARKS, object);
-  FENCE_RELEASE();
-}
-
 static void promote_and_observe(void *state, gyre_word *address, gyre_slot_kind kind) {
   gyre_promotion *self = state;
-  uintptr_t weak = kind == SLOT_WEAK ? address_in(LOAD_RELAXED(address), kind) : 0;
-  if (weak && (weak = gyre_find_object(weak)) && is_local(weak))
-    gyre_mark_weak_target(self->thread, weak);
+  uintptr_t target = self->marks_first ? address_in(LOAD_RELAXED(address), kind) : 0;
+  if (target) gyre_promote_address(self, target);
   gyre_promote_slot(self, address, kind);
   if (!self->observed) return;
   gyre_slot slot = {address, kind, side_at(self->traced ? self->traced : (uintptr_t)address),
@@ -150,7 +156,7 @@ GYRE_INLINE size_t promote_all(gyre_promotion *self, bool marks) {
 }
 
 GYRE_INLINE size_t finish(gyre_promotion *self) {
-  while (UNLIKELY(self->observed) && self->top > self->bottom) {
+  while (UNLIKELY(self->observed || self->marks_first) && self->top > self->bottom) {
     uintptr_t object = *--self->top;
     promote_rest(self, object, object);
   }
@@ -163,7 +169,7 @@ size_t gyre_finish_promotion(gyre_promotion *promotion) { return finish(promotio
 
 static NOINLINE void publish_graph(gyre_thread *thread, uintptr_t object) {
   gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
-  clear_local(side_of(object), side_at(object));
+  claim(&promotion, object);
   *promotion.top++ = object;
   thread->nursery.promoted += finish(&promotion);
 }

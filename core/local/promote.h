@@ -11,6 +11,7 @@ typedef struct {
   gyre_thread *thread;  // Whose barriers apply.
   bool any_owner;       // The world is stopped, and every thread's objects are promoted.
   bool marks;           // What is promoted is born marked.
+  bool marks_first;     // And gets that mark while it is still local.
   bool observed;        // A policy wants to see the slots.
   uintptr_t *top, *bottom;
   uintptr_t traced;  // The traced object that is being visited.
@@ -30,10 +31,6 @@ size_t gyre_finish_promotion(gyre_promotion *promotion);
 
 // Publishes one of the thread's own local objects.
 void gyre_publish(gyre_thread *thread, uintptr_t object);
-
-// For a local object that a weak slot refers to already, before it is promoted. Marks come a little
-// after promotion, and the slot must not be cleared in between.
-void gyre_mark_weak_target(gyre_thread *thread, uintptr_t object);
 
 // Hands the heap a large object that is in no nursery, and whose first side byte alone is local.
 void gyre_make_large_global(gyre_thread *thread, gyre_block *head);

@@ -72,17 +72,23 @@ static void verify_in_pause(void *unused) {
   gyre_resume_world();
 }
 
+// A thread that has to share its core with the collector waits a whole time slice for it.
+static unsigned spare_cores(bool awaited) {
+  if (gyre_settings.stress) return gyre_cores;
+  unsigned idle = gyre_cores - min_size(gyre_running_threads(), gyre_cores - 1);
+  return awaited ? idle : min_size(idle, (gyre_cores + 1) / 2);
+}
+
 static void collect(gyre_cause cause) {
-  // Half the cores are left to the program, unless it is waiting.
   bool awaited = cause == CAUSE_REQUEST || cause == CAUSE_NO_MEMORY;
-  unsigned threads = awaited || gyre_settings.stress ? gyre_cores : (gyre_cores + 1) / 2;
   uint32_t epoch = gyre_threads.epoch;
-  gyre_start_workers(threads);
   current_cause = cause;
   gyre_cycle cycle = gyre_begin_cycle(cause);
   gyre_watch_old_addresses();
 
   gyre_handshake(NULL, WHILE_MARKING, epoch);
+  unsigned threads = spare_cores(awaited);
+  gyre_start_workers(threads);
   gyre_shade_slots(gyre_visit_shared_roots);
   gyre_handshake(scan_thread, MARKING_SCANNED, epoch);
   gyre_allow_assists(true);

@@ -65,7 +65,6 @@ static bool move_batch(gyre_batch *batch, size_t *most_chunks) {
   uint64_t start = gyre_now(), fault_time = LOAD_RELAXED(&gyre_counters.fault_ns);
   if (!rendezvous()) return false;
   bool committed = gyre_commit_batch(batch, gyre_now() + PROTECTION_TIME);
-  bool program_runs = gyre_some_thread_runs();
   gyre_resume_world();
   uint64_t pause = min_size(gyre_now() - start, MILLISECOND);
   gyre_move_batch(batch);
@@ -74,7 +73,7 @@ static bool move_batch(gyre_batch *batch, size_t *most_chunks) {
   fault_time = 2 * (LOAD_RELAXED(&gyre_counters.fault_ns) - fault_time) / gyre_cores;
   *most_chunks = fault_time > MILLISECOND / 2 ? max_size(1, *most_chunks / 2)
                                               : min_size(MAX_BATCH_CHUNKS, *most_chunks + 1);
-  if (program_runs && !gyre_settings.stress)
+  if (gyre_running_threads() && !gyre_settings.stress)
     gyre_sleep_until(start + PROGRAM_SHARE * (pause + fault_time));
   return committed;
 }

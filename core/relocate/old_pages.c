@@ -95,7 +95,7 @@ static void discard_forwardings(const gyre_chunk *chunk, uint64_t run) {
 }
 
 static void release_run(gyre_chunk *chunk, uint64_t run) {
-  if (mprotect((void *)run_start(chunk, run), run_bytes(run), PROT_READ | PROT_WRITE)) return;
+  if (!gyre_map_afresh(run_start(chunk, run), run_bytes(run))) return;
   FOR_EACH_BIT(index, run) {
     gyre_reset_block(chunk_block(chunk, index));
     chunk_block(chunk, index)->dirty = false;

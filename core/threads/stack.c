@@ -35,15 +35,28 @@ void gyre_stop_at(gyre_thread *thread, void *stack_pointer) {
   stop(thread, (uintptr_t)stack_pointer, NULL);
 }
 
-static void visit_word(scan *self, uintptr_t word) {
+static void visit_if_in_heap(scan *self, uintptr_t word) {
   uintptr_t address = address_in(word, SLOT_AMBIGUOUS);
   if (address) self->visit(self->state, address);
+}
+
+static bool is_tagged_reference(uintptr_t word) {
+  const gyre_tagging *tagging = &gyre_settings.tagging;
+  return (word & tagging->tag_mask) == tagging->reference_tag &&
+         (word & tagging->address_mask) % GRANULE == 0;
+}
+
+// For a loop that counts down, clang may keep only the address of the element before an array's
+// first. So a word in the middle of a granule also stands for the next granule.
+static void visit_word(scan *self, uintptr_t word) {
+  visit_if_in_heap(self, word);
+  if (word % GRANULE && !is_tagged_reference(word)) visit_if_in_heap(self, align_up(word, GRANULE));
 }
 
 // The words at [begin, end) were read from `origin`.
 static READS_ANY_MEMORY void scan_copy(scan *self, uintptr_t begin, uintptr_t end,
                                        uintptr_t origin) {
-  const uintptr_t base = gyre_heap.base, size = heap_size();
+  const uintptr_t base = gyre_heap.base - GRANULE, size = heap_size() + GRANULE;
   const uintptr_t address_mask = gyre_settings.tagging.address_mask;
   const uintptr_t context = (uintptr_t)self->thread->context - origin + begin;
   for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
