@@ -17,6 +17,8 @@ enum {
 static const char *const gap_decades[] = {"100 ns", "1 µs",   "10 µs", "100 µs", "1 ms",
                                           "10 ms",  "100 ms", "1 s",   "10 s"};
 
+enum { DECADES = LENGTH(gap_decades), PERCENTILES = LENGTH(gap_percentiles) };
+
 static chart begin_trial_chart(const char *directory, const trial *subject, const char *kind,
                                const char *what, const char *x_title) {
   char name[MAX_TEXT], title[MAX_TEXT];
@@ -25,26 +27,26 @@ static chart begin_trial_chart(const char *directory, const trial *subject, cons
   return begin_chart(directory, name, title, x_title, AXIS_MARGIN, PLOT_HEIGHT);
 }
 
-static double percentile_place(size_t index) { return index / (LENGTH(gap_percentiles) - 1.0); }
+static double percentile_place(size_t index) { return index / (PERCENTILES - 1.0); }
 
 static void draw_percentiles(chart *plot, const trial *subject, int m, int drawn_as) {
   if (!find_figure(subject, m, "longest_gap_us")) return;
-  double x[LENGTH(gap_percentiles)], y[LENGTH(gap_percentiles)];
-  for (size_t i = 0; i < LENGTH(x); i++) {
+  double x[PERCENTILES], y[PERCENTILES];
+  for (size_t i = 0; i < PERCENTILES; i++) {
     double decade = log10(median(subject, m, gap_percentiles[i].name)) + 1;
     x[i] = percentile_place(i);
-    y[i] = fmin(1, fmax(0, decade / (LENGTH(gap_decades) - 1)));
+    y[i] = fmin(1, fmax(0, decade / (DECADES - 1)));
   }
-  draw_line(plot, drawn_as, x, y, LENGTH(x));
+  draw_line(plot, drawn_as, x, y, PERCENTILES);
   add_to_legend(plot, drawn_as);
 }
 
 static void draw_gaps(const char *directory, const trial *subject, const trial *noise) {
   chart plot = begin_trial_chart(directory, subject, "gaps", "time between steps", "percentile");
-  for (size_t i = 0; i < LENGTH(gap_decades); i++) {
-    mark_y(&plot, i / (LENGTH(gap_decades) - 1.0), gap_decades[i]);
+  for (size_t i = 0; i < DECADES; i++) {
+    mark_y(&plot, i / (DECADES - 1.0), gap_decades[i]);
   }
-  for (size_t i = 0; i < LENGTH(gap_percentiles); i++) {
+  for (size_t i = 0; i < PERCENTILES; i++) {
     char label[MAX_NAME];
     snprintf(label, sizeof label, "%g", gap_percentiles[i].percent);
     mark_x(&plot, percentile_place(i), gap_percentiles[i].percent < 100 ? label : "longest", false);

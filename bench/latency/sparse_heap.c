@@ -23,6 +23,13 @@ static void push(list *onto, item *added) {
   STORE_FIELD(*onto, added);
 }
 
+static void free_list(item *at) {
+  for (item *next; at; at = next) {
+    next = LOAD_FIELD(at->next);
+    FREE(at);
+  }
+}
+
 // The doomed are on many short lists, so that a stale pointer to one keeps little alive.
 double make_sparse_heap(long mebibytes) {
   chain_count = mebibytes * CHAINS_PER_MIB;
@@ -45,10 +52,7 @@ double make_sparse_heap(long mebibytes) {
     allocated += made->bytes;
   }
   for (long i = 0; i < doomed_count; i++) {
-    for (item *at = LOAD_FIELD(doomed[i]), *next; FREES_BY_HAND && at; at = next) {
-      next = LOAD_FIELD(at->next);
-      FREE(at);
-    }
+    if (FREES_BY_HAND) free_list(LOAD_FIELD(doomed[i]));
     STORE_FIELD(doomed[i], NULL);
   }
   CONSUME(doomed);

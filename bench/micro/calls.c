@@ -67,7 +67,7 @@ static void time_big_objects(slot *objects, long n) {
   TIME_ONCE("object_write", n, gyre_before_object_write(objects); gyre_after_object_write(objects));
   TIME_ONCE("slice_write", n, GYRE_BEFORE_SLICE_WRITE(objects, n);
             GYRE_AFTER_SLICE_WRITE(objects, n));
-  TIME_ONCE("resize_array", n, GYRE_RESIZE_ARRAY(cell, GYRE_NEW_ARRAY(cell, n), n, 2 * n));
+  TIME_ONCE("resize_array", n, CONSUME(GYRE_RESIZE_ARRAY(cell, GYRE_NEW_ARRAY(cell, n), n, 2 * n)));
   TIME_ONCE("resize_bytes", n, gyre_resize_bytes(gyre_alloc_bytes(bytes), bytes, 2 * bytes));
   TIME_ONCE("resize_conservative", n,
             gyre_resize_conservative(gyre_alloc_conservative(bytes), bytes, 2 * bytes));
@@ -76,7 +76,7 @@ static void time_big_objects(slot *objects, long n) {
 static void time_lives(slot *objects, long n) {
   fill_with_cells(objects, n);
   TIME_ONCE("collect", n, gyre_collect());
-  TIME_EACH("exchange", n, GYRE_EXCHANGE(objects[i], GYRE_LOAD(objects[i])));
+  TIME_EACH("exchange", n, CONSUME(GYRE_EXCHANGE(objects[i], GYRE_LOAD(objects[i]))));
   TIME_EACH("same", n, CONSUME(gyre_same(GYRE_RECORD(objects[i]), GYRE_RECORD(objects[0]))));
   TIME_EACH("retain", n, gyre_retain(GYRE_LOAD(objects[i])));
   TIME_ONCE("collect_retained", n, gyre_collect());

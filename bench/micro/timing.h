@@ -4,11 +4,12 @@
 #include "bench/harness/workload.h"
 
 // Runs the statement, and reports its nanoseconds for each of `units` of work.
-#define TIME_ONCE(name, units, ...)                            \
-  do {                                                         \
-    uint64_t start_ = now_ns();                                \
-    __VA_ARGS__;                                               \
-    report(name "_ns", (double)(now_ns() - start_) / (units)); \
+#define TIME_ONCE(name, units, ...)                           \
+  do {                                                        \
+    long units_ = (units);                                    \
+    uint64_t start_ = now_ns();                               \
+    __VA_ARGS__;                                              \
+    report(name "_ns", (double)(now_ns() - start_) / units_); \
   } while (0)
 
 // The same, for each `i` below `count`.

@@ -86,11 +86,11 @@ static uint64_t serve_documents(share part) {
     sum = mix(sum, digest(document));
     if (i % KEEP_ONE_IN == 0) {
       kept_document *slot = &kept[random_below(&random, slots)];
-      void *previous = LOAD_FIELD(*slot);
+      if (FREES_BY_HAND && LOAD_FIELD(*slot)) free_value(LOAD_FIELD(*slot));
       STORE_FIELD(*slot, document);
-      document = previous;
+    } else if (FREES_BY_HAND) {
+      free_value(document);
     }
-    if (FREES_BY_HAND && document) free_value(document);
   }
   for (long i = 0; i < slots; i++) sum += LOAD_FIELD(kept[i]) ? digest(LOAD_FIELD(kept[i])) : 0;
   return sum;

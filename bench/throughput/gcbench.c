@@ -11,7 +11,7 @@ LAYOUT(node, left, right);
 
 enum { MIN_DEPTH = 4 };
 
-static long tree_size(long depth) { return (2L << depth) - 1; }
+static long tree_size(long depth) { return depth < 0 ? 0 : (2L << depth) - 1; }
 
 static void populate(node *tree, long depth) {
   if (depth <= 0) return;

@@ -38,6 +38,10 @@ static string *new_string(uint32_t length) {
   return made;
 }
 
+static bool same_key(const string *a, const string *b) {
+  return a->length == b->length && !memcmp(a->text, b->text, KEY_LENGTH);
+}
+
 static void unlink_entry(entry *gone) {
   entry *newer = LOAD_FIELD(gone->newer), *older = LOAD_FIELD(gone->older);
   STORE_FIELD(newer->older, older);
@@ -74,7 +78,7 @@ static void evict_oldest(cache *self) {
 static const string *fetch(cache *self, string *key) {
   uint64_t hash = mix_bytes(0, key->text, KEY_LENGTH), index = (hash >> 32) * self->capacity >> 32;
   for (entry *at = LOAD_FIELD(self->buckets[index]); at; at = LOAD_FIELD(at->chain)) {
-    if (memcmp(LOAD_FIELD(at->key)->text, key->text, KEY_LENGTH) != 0) continue;
+    if (!same_key(LOAD_FIELD(at->key), key)) continue;
     FREE(key);
     unlink_entry(at);
     make_newest(self, at);

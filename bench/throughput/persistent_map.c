@@ -5,17 +5,13 @@
 
 enum { LEVEL_BITS = 4, VERSIONS = 16, UPDATES_PER_VERSION = 1024, UPDATES_PER_KEY = 8 };
 
+// A leaf has no children, and is followed by its value.
 typedef struct node {
-  uint32_t present;  // One bit for each child. A leaf has none.
+  uint32_t present;  // One bit for each child.
   uint32_t key;
   FIELD(struct node) children[];
 } node;
 LAYOUT(node);
-
-typedef struct {
-  node head;
-  uint64_t value;
-} leaf;
 
 typedef FIELD(node) version;
 
@@ -65,7 +61,7 @@ static uint64_t look_up(const node *map, uint32_t key) {
     if (!(map->present & bit)) return 0;
     map = LOAD_FIELD(map->children[count_children(map->present & (bit - 1))]);
   }
-  return map && map->key == key ? ((const leaf *)map)->value : 0;
+  return map && map->key == key ? *(const uint64_t *)(map + 1) : 0;
 }
 
 static uint32_t random_key(uint64_t *random, long keys) {
@@ -78,11 +74,11 @@ static uint64_t update_own_map(share part) {
   version *history = NEW_FIELDS(version, VERSIONS);
   node *map = NULL;
   for (long i = 0; i < keys * UPDATES_PER_KEY; i++) {
-    leaf *entry = NEW_BYTES(sizeof(leaf));
-    entry->head.present = 0;
-    entry->head.key = random_key(&random, keys);
-    entry->value = i;
-    map = with(map, &entry->head, 0);
+    node *entry = NEW_BYTES(sizeof(node) + sizeof(uint64_t));
+    entry->present = 0;
+    entry->key = random_key(&random, keys);
+    *(uint64_t *)(entry + 1) = i;
+    map = with(map, entry, 0);
     if (i % UPDATES_PER_VERSION == 0) STORE_FIELD(history[i / UPDATES_PER_VERSION % VERSIONS], map);
     sum = mix(sum, look_up(LOAD_FIELD(history[i % VERSIONS]), random_key(&random, keys)));
   }
