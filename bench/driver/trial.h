@@ -15,7 +15,7 @@ typedef struct {
 
 extern const manager managers[MANAGERS];
 
-#define FOR_EACH_MANAGER(m) for (int m = 0; m < MANAGERS; m++)
+#define FOR_EACH_MANAGER(m) for (int(m) = 0; (m) < MANAGERS; (m)++)
 
 enum { MAX_NAME = 64 };
 
@@ -49,7 +49,8 @@ typedef struct trial {
   struct trial *next;
 } trial;
 
-#define FOR_EACH_TRIAL(each, first) for (const trial *each = (first); each; (each) = (each)->next)
+#define FOR_EACH_TRIAL(each, first) \
+  for (const trial *(each) = (first); (each); (each) = (each)->next)
 
 __attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
 void *checked(void *allocated);

@@ -35,6 +35,7 @@ static payload *new_payload(int depth, uint64_t key) {
 }
 
 static void free_payload(payload *dead, int depth) {
+  if (!dead) return;
   void *parts[] = {LOAD_FIELD(dead->first), LOAD_FIELD(dead->second)};
   for (int i = 0; i < 2; i++) depth ? free_payload(parts[i], depth - 1) : FREE(parts[i]);
   FREE(dead);
