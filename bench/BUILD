@@ -63,8 +63,11 @@ STARTED = [
 gyre_binary(
     name = "bench",
     srcs = glob(["driver/*"]) + ["harness/common.h"],
-    data = [":on_" + manager for manager in WORKLOADS] +
-           [":start_" + manager for manager in STARTED],
+    data = [
+        "//examples/scheme",
+        "//examples/scheme:programs",
+        "//examples/scheme:scheme_libgc",
+    ] + [":on_" + m for m in WORKLOADS] + [":start_" + m for m in STARTED],
     linkopts = ["-lm"],
     target_compatible_with = HOST_ONLY,
 )

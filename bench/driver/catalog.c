@@ -9,6 +9,15 @@ enum { MAX_KNOWN = 2048, START_UP_LAUNCHES = 50 };
 
 static const char *const parts[] = {"throughput", "latency", "memory", "micro"};
 
+static const struct {
+  const char *name;
+  long sizes[HUGE];
+} scheme_programs[] = {
+    {"mailboxes", {20, 600, 4000}},     {"sorting", {200, 6000, 40000}},
+    {"streams", {1000, 25000, 120000}}, {"trees", {8, 14, 17}},
+    {"versions", {200, 3000, 16000}},   {"words", {200, 8000, 50000}},
+};
+
 typedef struct {
   const options *chosen;
   trial *first;
@@ -98,6 +107,17 @@ static void offer_workloads(catalog *self, int m) {
   free(listing.output);
 }
 
+static void offer_scheme(catalog *self, const char *name, int size, long argument) {
+  trial wanted = {
+      .part = "throughput", .size = size, .threads = 1, .launches = 1, .external = true};
+  snprintf(wanted.workload, MAX_NAME, "scheme-%s", name);
+  if (asprintf(&wanted.arguments[0], "examples/scheme/programs/%s.scm", name) < 0)
+    die("out of memory");
+  wanted.arguments[1] = number_text(argument);
+  for (int m = GYRE; m <= CONSERVATIVE; m++) offer(self, &wanted, m, "examples/scheme/scheme");
+  offer(self, &wanted, LIBGC, "examples/scheme/scheme_libgc");
+}
+
 static void offer_start_up(catalog *self) {
   for (int size = TINY; size <= LARGE; size += LARGE - TINY) {
     trial wanted = {"start-up", "micro", .size = size, .threads = 1,
@@ -117,6 +137,11 @@ trial *choose_trials(const options *chosen) {
   check_patterns("threads", chosen->threads, "1,2,8");
   catalog self = {.chosen = chosen};
   FOR_EACH_MANAGER(m) offer_workloads(&self, m);
+  for (size_t i = 0; i < LENGTH(scheme_programs); i++) {
+    for (int size = TINY; size < HUGE; size++) {
+      offer_scheme(&self, scheme_programs[i].name, size, scheme_programs[i].sizes[size]);
+    }
+  }
   offer_start_up(&self);
   check_patterns("workloads", chosen->workloads, self.known_workloads);
   if (!self.first) die("no run fits all of the options");
