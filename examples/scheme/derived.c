@@ -17,23 +17,23 @@ static value let_one(value name, value content, value form) {
   return LIST(FORM("lambda", LIST(name), form), content);
 }
 
-// One element of each of the bindings, which are pairs of forms.
+// Something made from each of the bindings, which are pairs of forms, on the line of the second.
 static value column(value bindings, value (*select)(value)) {
   list_builder selected = {0};
   FOR_EACH(rest, check_list(bindings, 0, ANY)) {
     push_back(&selected, select(check_list(car(rest), 2, 2)));
+    copy_line(tagged(selected.last, TAG_PAIR), cdr(car(rest)));
   }
   return finish_list(&selected, NIL);
 }
 
-static value first(value binding) { return car(binding); }
 static value definition(value binding) { return FORM_STAR("define", binding); }
 
 DERIVED_FORM("let", 2, ANY) {
   value name = car(operands);
   bool named = is_identifier(name);
   if (named) operands = check_list(cdr(operands), 2, ANY);
-  value procedure = lambda(column(car(operands), first), cdr(operands));
+  value procedure = lambda(column(car(operands), car), cdr(operands));
   if (named) procedure = new_body(LIST(FORM("define", name, procedure), name));
   return cons(procedure, column(car(operands), cadr));
 }
@@ -118,7 +118,11 @@ static value expand_clauses(value clauses, value otherwise, const scope *within)
   if (is_else(clauses, within)) return sequence(cdr(clause));
   value others = expand_clauses(cdr(clauses), otherwise, within);
   if (is(cdr(clause), NIL)) return FORM("or", car(clause), others);
-  if (!has_arrow(clause, within)) return FORM("if", car(clause), sequence(cdr(clause)), others);
+  if (!has_arrow(clause, within)) {
+    value operands = LIST(car(clause), sequence(cdr(clause)), others);
+    copy_line(operands, clause);
+    return FORM_STAR("if", operands);
+  }
   value test = temporary();
   return let_one(test, car(clause), FORM("if", test, LIST(car(cddr(clause)), test), others));
 }

@@ -33,7 +33,7 @@ static int32_t decode(stream *input) {
   }
   if (!is_code_point(code) || encode_utf8(code, encoded) != size ||
       memcmp(bytes, encoded, size) != 0) {
-    fail("%s is not UTF-8 text; save it as UTF-8", input->where.file);
+    fail("the text is not UTF-8");
   }
   return code;
 }

@@ -243,3 +243,5 @@ value read_source(stream *input) {
 }
 
 int line_of(value form) { return (int)integer_of(table_get(get(&source_lines), form)); }
+
+void copy_line(value to, value from) { table_set(get(&source_lines), to, integer(line_of(from))); }

@@ -31,6 +31,7 @@ void load(const char *path);
 value read_datum(stream *input);
 value read_source(stream *input);
 int line_of(value form);  // 0 if it is not known.
+void copy_line(value to, value from);
 
 typedef struct {
   const char *name;
