@@ -30,7 +30,10 @@ gyre_library(
 gyre_library(
     name = "test_support",
     testonly = True,
-    hdrs = ["test_support.h"],
+    hdrs = [
+        "test_mutator.h",
+        "test_support.h",
+    ],
     visibility = ["//tests:__subpackages__"],
     deps = [":arch"] + for_port("//arch/{name}:test_support"),
 )
@@ -39,6 +42,7 @@ gyre_library(
     name = "test_support_interface",
     testonly = True,
     hdrs = [
+        "test_mutator.h",
         "test_support.h",
         "test_tables.h",
         "test_text.h",

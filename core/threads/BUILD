@@ -7,6 +7,7 @@ gyre_library(
     visibility = [
         "//core/roots:__pkg__",
         "//signals:__pkg__",
+        "//tests/barriers:__pkg__",
     ],
     deps = ["//core/heap"],
 )

@@ -95,7 +95,6 @@ void copy_slots(mechanism by, object *to, size_t to_first, object *from, size_t 
   record *model = model_record(to->id);
   gyre_field_kind kind = field_kind_of(model, to_first);
   by = possible(by, model);
-  if (by == BY_OPERATION && model_record(from->id)->shape->owns_slots) by = BY_SLICE;
   if (by == BY_OPERATION) {
     gyre_copy_fields(slot_of(to, to_first), slot_of(from, from_first), count, kind);
   } else {
