@@ -30,13 +30,17 @@ _Static_assert(KIND_STRONG == GYRE_KIND_STRONG && MOMENT_BEFORE == GYRE_BEFORE &
 enum { LENGTH = 4, PUSHES = 100000, LISTS = 64 };
 
 // As a runtime would make it, with no macro.
-static const gyre_layout cell = {.name = "cell", .size = 48, .alignment = 8,
+static const gyre_layout cell = {
+    .name = "cell",
+    .size = 48,
+    .alignment = 8,
     .runs = (const gyre_field_run[]){{CELL_NEXT, 1, GYRE_KIND_STRONG}, {0, 0, GYRE_KIND_DATA}}};
 
 static gyre_test_binding bind(void) {
   gyre_thread_attach();
   gyre_test_binding binding = {.paths = gyre_get_specification(GYRE_PLAN_DEFAULT)->fast_paths,
-                               .context = gyre_get_context(), .layout = &cell};
+                               .context = gyre_get_context(),
+                               .layout = &cell};
   binding.granules = gyre_get_side_bytes(&cell, binding.side);
   CHECK(binding.granules == 3);
   return binding;

@@ -21,8 +21,18 @@ constexpr unsigned kWriteMechanisms[] = {GYRE_MECHANISM_FIELD, GYRE_MECHANISM_OB
 constexpr bool kPlain = false, kVerified = true;
 
 // Gyre names the very field that the scenario has said is to blame.
-constexpr char kBlamed[] =
-    "blame ([0-9]+) in (0x[0-9a-f]+)\n.*offset \\1 of the object at \\2 .*barrier omitted";
+class NamesTheBlamedField {
+ public:
+  using is_gtest_matcher = void;
+  void DescribeTo(std::ostream *out) const { *out << "names the blamed field"; }
+  void DescribeNegationTo(std::ostream *out) const { *out << "does not name it"; }
+
+  bool MatchAndExplain(const std::string &output, std::ostream *) const {
+    char field[64];
+    return sscanf(output.c_str(), "blame %63[^\n]", field) == 1 &&
+           output.find("does not hold: " + std::string(field) + " ") != std::string::npos;
+  }
+};
 
 [[noreturn]] void RunInChild(gyre_plan_id plan, bool verify, const Scenario &scenario) {
   const rlimit no_core = {};
@@ -53,6 +63,11 @@ class Plan : public testing::TestWithParam<gyre_plan_id> {
 
   static void Fails(bool verify, const Scenario &scenario, const char *message) {
     EXPECT_DEATH(RunInChild(GetParam(), verify, scenario), message);
+  }
+
+  static void IsReported(const Scenario &scenario) {
+    const testing::Matcher<const std::string &> report = NamesTheBlamedField();
+    EXPECT_DEATH(RunInChild(GetParam(), kVerified, scenario), report);
   }
 
   static gyre_barrier_need Need(gyre_operation operation) {
@@ -92,7 +107,7 @@ TEST_P(Plan, WeakReadBarrierIsNeededJustIfSpecified) {
   Scenario omitted = [] { scenario_read_weak_during_marking(false); };
   if (Need(GYRE_OPERATION_WEAK_READ).mechanisms) {
     Fails(kPlain, omitted, "is_item.refugee, NUMBER. is false");
-    Fails(kVerified, omitted, kBlamed);
+    IsReported(omitted);
   } else {
     Works(omitted);
   }
@@ -110,8 +125,8 @@ TEST_P(Plan, AfterIsNeededJustIfSpecified) {
     }
     Fails(kVerified, store(OMIT_AFTER), "between a write barrier's \"before\" and its \"after\"");
     Fails(kPlain, store(OMIT_LOGGING_AFTER), "is_item.young_item, NUMBER. is false");
-    Fails(kVerified, store(OMIT_LOGGING_AFTER), kBlamed);
-    Fails(kVerified, store(OMIT_BOTH), kBlamed);
+    IsReported(store(OMIT_LOGGING_AFTER));
+    IsReported(store(OMIT_BOTH));
   }
 }
 
@@ -128,7 +143,7 @@ TEST_P(Plan, BeforeIsNeededJustIfSpecified) {
     Fails(kPlain, overwrite(OMIT_BEFORE), "\"after\" was called with no \"before\"");
     if (GetParam() != GYRE_PLAN_CONCURRENT) continue;  // Only there does "before" log anything.
     Fails(kPlain, overwrite(OMIT_LOGGING_BEFORE), "is_item.refugee, NUMBER. is false");
-    Fails(kVerified, overwrite(OMIT_LOGGING_BEFORE), kBlamed);
+    IsReported(overwrite(OMIT_LOGGING_BEFORE));
   }
 }
 
@@ -165,7 +180,8 @@ TEST(Specification, IsTheTableInTheDocs) {
                                     "FOREIGN_WRITE", "READ",   "WEAK_READ"};
   static_assert(std::size(operations) == GYRE_OPERATION_COUNT);
   std::string table = "| `GYRE_OPERATION_` |";
-  for (auto plan : kPlans) table += " `" + std::string(gyre_get_specification(plan)->plan_name) + "` |";
+  for (auto plan : kPlans)
+    table += " `" + std::string(gyre_get_specification(plan)->plan_name) + "` |";
   table += "\n| --- | --- | --- | --- |\n";
   for (size_t i = 0; i < GYRE_OPERATION_COUNT; i++) {
     table += "| `" + std::string(operations[i]) + "` |";

@@ -24,7 +24,8 @@ static void change_array(void *random) {
   }
   for (size_t i = 0; i < OPERATIONS; i++) {
     size_t count = i < 8 ? i : test_random(random) % (i % 8 < 2 ? LENGTH / 16 : LENGTH);
-    size_t to = test_random(random) % (LENGTH - count), from = test_random(random) % (LENGTH - count);
+    size_t to = test_random(random) % (LENGTH - count),
+           from = test_random(random) % (LENGTH - count);
     if (i % 8 < 2) {
       long number = i % 8 ? (long)i : 0;
       GYRE_FILL_FIELDS(slots + to, gyre_ref_to(number ? new_item(number) : NULL, 0), count);

@@ -69,7 +69,8 @@ void scenario_counting_policy(void) {
   item *items[ITEMS + 1] = {NULL};
   for (long i = 1; i <= ITEMS; i++) items[i] = gyre_retain(new_item(i));
   long by_field[ITEMS + 1];
-  for (unsigned mechanism = GYRE_MECHANISM_FIELD; mechanism <= GYRE_MECHANISM_SLICE; mechanism *= 2) {
+  for (unsigned mechanism = GYRE_MECHANISM_FIELD; mechanism <= GYRE_MECHANISM_SLICE;
+       mechanism *= 2) {
     watch_new_holder();
     count_changes(mechanism, NULL, items);
     if (mechanism == GYRE_MECHANISM_FIELD) memcpy(by_field, counts, sizeof counts);

@@ -1,5 +1,6 @@
-// Each scenario wants a process of its own, in which Gyre is configured and not yet used. It returns
-// if all is well. Otherwise it prints what is wrong and aborts, unless Gyre has done so first.
+// Each scenario wants a process of its own, in which Gyre is configured and not yet used. It
+// returns if all is well. Otherwise it prints what is wrong and aborts, unless Gyre has done so
+// first.
 
 #ifndef GYRE_TESTS_BARRIERS_SCENARIOS_H_
 #define GYRE_TESTS_BARRIERS_SCENARIOS_H_

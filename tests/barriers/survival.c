@@ -24,7 +24,7 @@ static void write_with(const writer *self, item *value) {
 }
 
 static void blame(void *object, size_t index) {
-  fprintf(stderr, "blame %zu in %p\n", index * sizeof(item_field), object);
+  fprintf(stderr, "blame offset %zu of the object at %p\n", index * sizeof(item_field), object);
 }
 
 static void for_every_way(void (*scenario)(holder_kind, writer *)) {
@@ -53,7 +53,8 @@ static void store_young_value(holder_kind kind, writer *self) {
   call_and_scrub(write_new_item, self);
   gyre_options options;
   gyre_get_options(&options);
-  if (options.verify) gyre_collect();  // It reports the field before another object takes its place.
+  if (options.verify)
+    gyre_collect();  // It reports the field before another object takes its place.
   collect_young_and_reuse();
   call_and_scrub(check_young_item, NULL);
   test_collect();
@@ -110,8 +111,8 @@ void scenario_overwrite_during_marking(unsigned mechanism, omission omitted) {
 }
 
 static void rescue_watched_item(void *with_barrier) {
-  item *found = *(bool *)with_barrier ? GYRE_LOAD(watched)
-                                      : gyre_use_word(gyre_record_word(&watched));
+  item *found =
+      *(bool *)with_barrier ? GYRE_LOAD(watched) : gyre_use_word(gyre_record_word(&watched));
   CHECK(found);
   give_refuge(found, true);
 }

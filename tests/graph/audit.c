@@ -47,7 +47,8 @@ static void walk_the_heap(void *state) {
   for (uint64_t id = 1; id <= model_last_id(); id++) {
     const record *model = model_record(id);
     EXPECT(!model->reachable || (self->visited[id] && !model->dead),
-           "the reachable %s %" PRIu64 " is %s", model->shape->name, id, model->dead ? "dead" : "lost");
+           "the reachable %s %" PRIu64 " is %s", model->shape->name, id,
+           model->dead ? "dead" : "lost");
   }
   free(self->visited);
 }
@@ -57,9 +58,7 @@ static void collect(void *unused) {
   gyre_collect();
 }
 
-static void run_finalizers(void *count) {
-  *(size_t *)count = gyre_run_finalizers();
-}
+static void run_finalizers(void *count) { *(size_t *)count = gyre_run_finalizers(); }
 
 // An object whose finalizer is due keeps others alive, so the last collection must find none due.
 static uint64_t finalize_the_dead(void) {
@@ -85,7 +84,8 @@ void audit_the_dead(graph_totals *totals) {
   audit result = {.collected = true};
   run_on_clean_stack(walk_the_heap, &result);
   totals->cleared += result.cleared;
-  for (uint64_t id = 1; id <= model_last_id(); id++) totals->survivors += model_record(id)->reachable;
+  for (uint64_t id = 1; id <= model_last_id(); id++)
+    totals->survivors += model_record(id)->reachable;
 }
 
 static void destroy_world(void *unused) {

@@ -28,7 +28,8 @@ typedef struct {
   uint64_t objects, survivors, cleared, finalized;
 } graph_totals;
 
-// Builds a graph, changes it under automatic and then explicit collections, and lets it die. Adds to `totals`. The calling thread must not be attached.
+// Builds a graph, changes it under automatic and then explicit collections, and lets it die. Adds
+// to `totals`. The calling thread must not be attached.
 void graph_run_round(const graph_round *round, graph_totals *totals);
 
 GYRE_END_DECLARATIONS

@@ -306,11 +306,25 @@ static const struct {
   void (*run)(mutator *self);
   unsigned weight;
 } operations[] = {
-    {allocate, 120},      {store, 200},         {load, 150},           {walk, 100},
-    {build_locally, 50},  {steal, 30},          {fill, 20},            {copy, 50},
-    {swap_atomically, 50}, {record_for_later, 50}, {hash, 30},          {add_finalizer, 20},
-    {add_ephemeron, 20},  {trade_by_field, 50}, {trade_by_retain, 20}, {replace_pocket, 4},
-    {make_garbage, 15},   {run_finalizers, 2},  {collect, 4},
+    {allocate, 120},
+    {store, 200},
+    {load, 150},
+    {walk, 100},
+    {build_locally, 50},
+    {steal, 30},
+    {fill, 20},
+    {copy, 50},
+    {swap_atomically, 50},
+    {record_for_later, 50},
+    {hash, 30},
+    {add_finalizer, 20},
+    {add_ephemeron, 20},
+    {trade_by_field, 50},
+    {trade_by_retain, 20},
+    {replace_pocket, 4},
+    {make_garbage, 15},
+    {run_finalizers, 2},
+    {collect, 4},
 };
 
 static void step(mutator *self) {

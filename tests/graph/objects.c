@@ -59,7 +59,7 @@ static const shape array_shape = {"array of cells", WORD, sizeof(cell), 1, .kind
 static const shape entry_shape = {"ephemeron", WORD, WORD, 2, .kinds = {SLOT_KEY, SLOT_VALUE}};
 static const shape traced_shape = {"traced object", sizeof(traced), WORD, 1,
                                    .kinds = {SLOT_TAGGED}};
-static const shape owner_shape = {"traced owner",         0, WORD, 1, .kinds = {SLOT_TAGGED},
+static const shape owner_shape = {"traced owner",    0, WORD, 1, .kinds = {SLOT_TAGGED},
                                   .owns_slots = true};
 static const shape vector_shapes[] = {
     [SLOT_STRONG] = {"vector", WORD, WORD, 1, .kinds = {SLOT_STRONG}},
@@ -97,7 +97,8 @@ gyre_ephemeron *ephemeron_of(object *holder) {
 }
 
 // A big payload is sampled, at every byte near its end and ever more sparsely before that.
-#define FOR_PAYLOAD(at, size) for (size_t at = (size); at--; at -= at < ((size) - at) / 16 ? at : ((size) - at) / 16)
+#define FOR_PAYLOAD(at, size) \
+  for (size_t at = (size); at--; at -= at < ((size)-at) / 16 ? at : ((size)-at) / 16)
 
 static uint8_t payload_byte(uint64_t id, size_t at) { return (uint8_t)(id * 31 + at) | 1; }
 
