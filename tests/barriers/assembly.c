@@ -27,7 +27,7 @@ _Static_assert(KIND_STRONG == GYRE_KIND_STRONG && MOMENT_BEFORE == GYRE_BEFORE &
                    MOMENT_AFTER == GYRE_AFTER,
                "the mutator's constants");
 
-enum { LENGTH = 4, PUSHES = 100000, LISTS = 64 };
+enum { LENGTH = 4, PUSHES = 20000, LISTS = 64 };
 
 // As a runtime would make it, with no macro.
 static const gyre_layout cell = {

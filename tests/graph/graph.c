@@ -36,6 +36,7 @@ static void create_world(void *unused) {
 
 void graph_run_round(const graph_round *round, graph_totals *totals) {
   uint64_t random = round->seed;
+  gyre_thread_detach();  // So that no stale pointer on this stack keeps the dead alive.
   model_reset();
   run_on_clean_stack(create_world, NULL);
   for (collections by = LEFT_TO_GYRE; by <= BY_ANOTHER_THREAD; by++) {

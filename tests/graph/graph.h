@@ -29,7 +29,7 @@ typedef struct {
 } graph_totals;
 
 // Builds a graph, changes it under automatic and then explicit collections, and lets it die. Adds
-// to `totals`. The calling thread must not be attached.
+// to `totals`.
 void graph_run_round(const graph_round *round, graph_totals *totals);
 
 GYRE_END_DECLARATIONS
