@@ -52,7 +52,7 @@ TEST_P(Graph, AgreesWithItsModel) {
   graph_round round = {};
   round.barriers = static_cast<graph_barriers>(std::get<0>(GetParam()));
   round.threads = std::get<1>(GetParam());
-  round.steps = (IsEmulated() ? 1000 : 4000) * (seconds ? 8 : 1);
+  round.steps = (IsEmulated() ? 2000 : 8000) * (seconds ? 8 : 1);
   random += round.barriers * GRAPH_MAX_THREADS + round.threads;
   for (uint64_t extra = 0; extra < kMostExtraRounds && (Missing() || test_now() < end); rounds++) {
     round.seed = test_random(&random);
