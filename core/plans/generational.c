@@ -41,7 +41,8 @@ static void collect_minor(gyre_thread *allocator) {
     root_bytes += gyre_visit_thread_roots(thread, visit, &promotion);
   }
   root_slots = 0;
-  visit_roots(promote_root, &promotion);
+  visit_roots_but_fibres(promote_root, &promotion);
+  gyre_visit_remembered_fibres(gyre_promote_slot, &promotion);
   gyre_visit_new_finalizable(gyre_promote_slot, &promotion);
   gyre_visit_remembered(gyre_promote_slot, &promotion);
   size_t promoted = gyre_finish_promotion(&promotion);

@@ -7,6 +7,7 @@
 #include "core/base/libc.h"
 #include "core/base/os.h"
 #include "core/threads/plan.h"
+#include "core/threads/stack.h"
 #include "core/threads/thread_locals.h"
 
 static const uintptr_t unattached_ring[GYRE_RING_ENTRIES]
@@ -61,18 +62,6 @@ static void prepare_process(void) {
   gyre_learn_thread_layout();
 }
 
-static void find_stack(gyre_thread *thread) {
-  pthread_attr_t attributes;
-  int error = pthread_getattr_np(thread->handle, &attributes);
-  if (error) gyre_fatal("cannot find this thread's stack: %s", strerror(error));
-  void *low;
-  size_t size;
-  pthread_attr_getstack(&attributes, &low, &size);
-  pthread_attr_destroy(&attributes);
-  thread->stack_low = (uintptr_t)low;
-  thread->stack_high = (uintptr_t)low + size;
-}
-
 static void enrol(gyre_thread *thread) {
   lock(&gyre_threads.lock);
   thread->conditions = gyre_threads.conditions;
@@ -99,7 +88,7 @@ gyre_thread *gyre_attach(void) {
   thread->context = &gyre_this_context;
   thread->id = gettid();
   thread->handle = pthread_self();
-  find_stack(thread);
+  gyre_find_stack(thread);
   pthread_setspecific(exit_key, (void *)1);
   enrol(thread);
   gyre_enable_signals(&mask);

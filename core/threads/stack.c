@@ -1,6 +1,8 @@
 #include "core/threads/stack.h"
 
 #include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "arch/arch.h"
 #include "core/base/guarded.h"
@@ -8,7 +10,7 @@
 #include "core/threads/thread_locals.h"
 
 typedef struct {
-  const gyre_thread *thread;
+  const gyre_context *context;
   gyre_address_fn *visit;
   void *state;
   size_t bytes;
@@ -18,12 +20,48 @@ static bool on_own_stack(const gyre_thread *thread, uintptr_t address) {
   return address >= thread->stack_low && address < thread->stack_high;
 }
 
+extern void *__libc_stack_end;
+
+// An unlimited stack still has other mappings below it, though none this near.
+#define MAX_FIRST_STACK (64 * KIB * MIB)
+
+// glibc would look for this one in /proc, which is slow and may be absent. The program may raise
+// its limit at any time.
+static bool adopt_first_stack(gyre_thread *thread, uintptr_t stack_pointer) {
+  struct rlimit limit;
+  uintptr_t high = (uintptr_t)__libc_stack_end;
+  if (getrlimit(RLIMIT_STACK, &limit)) return false;
+  size_t size = min_size(min_size(limit.rlim_cur, MAX_FIRST_STACK), high);
+  if (high - stack_pointer > size) return false;
+  thread->stack_low = high - size;
+  thread->stack_high = high;
+  return true;
+}
+
+void gyre_find_stack(gyre_thread *thread) {
+  if (thread->id == getpid() && adopt_first_stack(thread, (uintptr_t)__builtin_frame_address(0)))
+    return;
+  pthread_attr_t attributes;
+  int error = pthread_getattr_np(thread->handle, &attributes);
+  if (error) gyre_fatal("cannot find this thread's stack: %s", strerror(error));
+  void *low;
+  size_t size;
+  pthread_attr_getstack(&attributes, &low, &size);
+  pthread_attr_destroy(&attributes);
+  thread->stack_low = (uintptr_t)low;
+  thread->stack_high = (uintptr_t)low + size;
+}
+
 static void stop(gyre_thread *thread, uintptr_t stack_pointer, const ucontext_t *context) {
   thread->stop = (gyre_stop){.stack_pointer = stack_pointer, .context = context};
   stack_t alternate;
-  if (on_own_stack(thread, stack_pointer) || sigaltstack(NULL, &alternate)) return;
+  // An alternate stack may be an array on the thread's own, above the frames that are in use.
+  bool may_be_elsewhere = thread->handler_depth || !on_own_stack(thread, stack_pointer);
+  if (!may_be_elsewhere || sigaltstack(NULL, &alternate)) return;
   if (stack_pointer - (uintptr_t)alternate.ss_sp < alternate.ss_size) {
     thread->stop.alternate_top = (uintptr_t)alternate.ss_sp + alternate.ss_size;
+  } else if (thread->stack_high == (uintptr_t)__libc_stack_end) {
+    adopt_first_stack(thread, stack_pointer);
   }
 }
 
@@ -58,7 +96,7 @@ static READS_ANY_MEMORY void scan_copy(scan *self, uintptr_t begin, uintptr_t en
                                        uintptr_t origin) {
   const uintptr_t base = gyre_heap.base - GRANULE, size = heap_size() + GRANULE;
   const uintptr_t address_mask = gyre_settings.tagging.address_mask;
-  const uintptr_t context = (uintptr_t)self->thread->context - origin + begin;
+  const uintptr_t context = (uintptr_t)self->context - origin + begin;
   for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
     uintptr_t word = *(const volatile gyre_word *)at;
     // The context's pointers are to free memory, and to whatever follows it.
@@ -71,6 +109,10 @@ static READS_ANY_MEMORY void scan_copy(scan *self, uintptr_t begin, uintptr_t en
 
 static void scan_range(const void *begin, const void *end, void *self) {
   scan_copy(self, (uintptr_t)begin, (uintptr_t)end, (uintptr_t)begin);
+}
+
+void gyre_visit_stack_words(uintptr_t begin, uintptr_t end, gyre_address_fn *visit, void *state) {
+  scan_copy(&(scan){NULL, visit, state, 0}, begin, end, begin);
 }
 
 static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
@@ -115,7 +157,7 @@ static bool is_live_frame(const gyre_thread *thread, uintptr_t address, uintptr_
 }
 
 size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit, void *state) {
-  scan self = {thread, visit, state, 0};
+  scan self = {thread->context, visit, state, 0};
   const gyre_stop *stop = &thread->stop;
   uintptr_t lowest = stop->stack_pointer - (stop->context ? gyre_arch_red_zone() : 0);
   if (stop->alternate_top) {
@@ -123,12 +165,14 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
     lowest = lowest_pointer_to_own_stack(thread, lowest, stop->alternate_top);
     lowest -= gyre_arch_red_zone();
   } else if (!on_own_stack(thread, stop->stack_pointer)) {
-    gyre_fatal_in_handler((ucontext_t *)stop->context,
-                          "thread %d is at %#lx, on a stack that Gyre does not know", thread->id,
-                          (unsigned long)stop->stack_pointer);
+    gyre_fatal_in_handler(
+        (ucontext_t *)stop->context,
+        "thread %d is at %#lx, on a stack that Gyre does not know; see gyre_add_fibre", thread->id,
+        (unsigned long)stop->stack_pointer);
   }
   lowest = max_size(lowest, thread->stack_low);
   scan_range((void *)lowest, (void *)thread->stack_high, &self);
+  if (thread->fibre) scan_range((void *)thread->home.pointer, (void *)thread->home.high, &self);
   if (stop->context) {
     scan_general_registers(&self, stop->context);
     gyre_arch_visit_vector_registers(stop->context, scan_range, &self);

@@ -7,6 +7,9 @@
 
 typedef void gyre_address_fn(void *state, uintptr_t address);
 
+// For a thread that is attaching itself.
+void gyre_find_stack(gyre_thread *thread);
+
 // Records where this thread is: interrupted, or with its registers spilled at `stack_pointer`.
 void gyre_stop_in_handler(gyre_thread *thread, const ucontext_t *context);
 void gyre_stop_at(gyre_thread *thread, void *stack_pointer);
@@ -14,6 +17,9 @@ void gyre_stop_at(gyre_thread *thread, void *stack_pointer);
 // Calls `visit` on each heap address among a stopped thread's roots, and returns the number of
 // bytes that it read. A handler may call it.
 size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit, void *state);
+
+// The same for part of a stack that is not running.
+void gyre_visit_stack_words(uintptr_t begin, uintptr_t end, gyre_address_fn *visit, void *state);
 
 // An inline allocation that was interrupted may have written some of its side bytes. They are put
 // aside while the thread is stopped, so that nothing else need know of half-made objects.

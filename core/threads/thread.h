@@ -59,6 +59,10 @@ typedef struct {
   uintptr_t alternate_top;    // If it is on an alternate signal stack.
 } gyre_stop;
 
+typedef struct {
+  uintptr_t low, pointer, high;
+} gyre_suspended_stack;
+
 // The thread itself writes all of this, or the collector while it holds the thread; see
 // signals/handshake.h. The exceptions are marked.
 typedef struct gyre_thread {
@@ -71,7 +75,9 @@ typedef struct gyre_thread {
   _Alignas(uintptr_t) pid_t id;
   pthread_t handle;
   struct gyre_thread *next, **link;  // Under the registry's lock.
-  uintptr_t stack_low, stack_high;
+  uintptr_t stack_low, stack_high;   // Of the stack that it is on.
+  gyre_fibre *fibre;                 // NULL if that is its own.
+  gyre_suspended_stack home;         // Its own, while it is on a fibre.
   gyre_stop stop;
   uint8_t unfinished[GYRE_MAX_INLINE_SIZE / GYRE_GRANULE];
   const ucontext_t *interrupted[MAX_NESTED_HANDLERS];  // By handlers of the program's.

@@ -6,6 +6,7 @@
 #include <gyre/alloc.h>
 #include <gyre/bulk.h>
 #include <gyre/control.h>
+#include <gyre/fibres.h>
 #include <gyre/field.h>
 #include <gyre/layout.h>
 #include <gyre/life.h>

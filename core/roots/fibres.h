@@ -1,0 +1,29 @@
+// The stacks of suspended fibres. They are roots that belong to no thread, so the collector reads
+// them beside the program, and no pause grows with their number.
+
+#ifndef GYRE_CORE_ROOTS_FIBRES_H_
+#define GYRE_CORE_ROOTS_FIBRES_H_
+
+#include "core/heap/object.h"
+
+struct gyre_fibre {
+  uintptr_t low, high;
+  uintptr_t stack_pointer;  // `high` while it has nothing to scan: it is new, or it is running.
+  bool running;
+  size_t index;  // In the list, under its lock.
+};
+
+void gyre_list_fibre(gyre_fibre *fibre);
+void gyre_unlist_fibre(gyre_fibre *fibre);
+
+// Puts it among those that may refer to young objects.
+void gyre_remember_fibre(gyre_fibre *fibre);
+
+// These visit each word that may be a reference, as an ambiguous slot.
+void gyre_visit_fibre(const gyre_fibre *fibre, gyre_slot_fn *visit, void *state);
+void gyre_visit_fibres(gyre_slot_fn *visit, void *state);
+
+// With the world stopped. It forgets them.
+void gyre_visit_remembered_fibres(gyre_slot_fn *visit, void *state);
+
+#endif  // GYRE_CORE_ROOTS_FIBRES_H_

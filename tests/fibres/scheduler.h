@@ -1,0 +1,22 @@
+// Fibres that hold the only pointers to their objects, and move between threads.
+
+#ifndef GYRE_TESTS_FIBRES_SCHEDULER_H_
+#define GYRE_TESTS_FIBRES_SCHEDULER_H_
+
+#include <gyre/gyre.h>
+
+GYRE_BEGIN_DECLARATIONS
+
+typedef struct {
+  size_t checks, damaged, migrations;
+} fibre_outcome;
+
+// Each fibre runs `rounds` times, each time on the next of two threads.
+fibre_outcome run_fibres(size_t count, size_t rounds);
+
+// Whether a fibre's object is alive while it is suspended, and dead once it is removed.
+bool object_lives_as_long_as_its_fibre(void);
+
+GYRE_END_DECLARATIONS
+
+#endif  // GYRE_TESTS_FIBRES_SCHEDULER_H_
