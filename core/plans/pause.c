@@ -8,6 +8,7 @@
 #include "core/mark/shade.h"
 #include "core/mark/tracer.h"
 #include "core/mark/weak.h"
+#include "core/plans/hooks.h"
 #include "core/plans/pacer.h"
 #include "core/plans/scheduler.h"
 #include "core/plans/verify.h"
@@ -17,16 +18,22 @@
 #include "core/threads/stack.h"
 
 void gyre_run_paused_cycle(gyre_cause cause, void (*body)(void *cycle)) {
+  if (gyre_hooks.begin && !gyre_hooks.begin((gyre_cycle_cause)cause)) return;
   gyre_start_workers(gyre_cores);
   gyre_cycle cycle = gyre_begin_cycle(cause);
   gyre_with_modules_locked(body, &cycle);
   gyre_end_cycle(&cycle);
+  if (gyre_hooks.end) gyre_hooks.end();
 }
 
 static void shade(void *thread, uintptr_t address) { gyre_shade(thread, address); }
 
 static READS_ANY_MEMORY void visit_data(void *state, uintptr_t begin, uintptr_t end) {
   struct gyre_visitor *visitor = state;
+  if (gyre_hooks.static_data) {
+    gyre_hooks.static_data(visitor, (const char *)begin, (const char *)end);
+    return;
+  }
   gyre_word *word = (gyre_word *)align_up(begin, sizeof *word);
   for (; (uintptr_t)(word + 1) <= end; word++) {
     if (address_in(*word, SLOT_AMBIGUOUS) && gyre_static_kind(word, true) != SLOT_WEAK) {
@@ -45,11 +52,13 @@ void gyre_mark_in_pause(gyre_cycle *cycle) {
     gyre_flush_shaded(thread);
   }
   gyre_shade_slots(gyre_visit_shared_roots);
+  gyre_shade_slots(gyre_visit_hooked_roots);
   if (gyre_active_plan->scans_static_data) gyre_shade_slots(visit_static_data);
   // Waking the others is not worth it for a small heap.
   bool small = gyre_bytes_in_use() < 2 * MIB && !gyre_settings.stress;
   gyre_drain(small ? 1 : gyre_cores);
   if (gyre_settings.verify) gyre_verify_marks();
+  gyre_run_marked_hook();
   gyre_deal_with_the_dead(cycle);
   gyre_threads.epoch++;
   FOR_EACH_THREAD(thread) {

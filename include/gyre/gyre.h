@@ -11,6 +11,7 @@
 #include <gyre/layout.h>
 #include <gyre/life.h>
 #include <gyre/ref.h>
+#include <gyre/runtime.h>
 #include <gyre/specification.h>
 #include <gyre/threads.h>
 
