@@ -3,7 +3,7 @@
 load("//tools/build:defs.bzl", "gyre_library")
 
 def gyre_port(name):
-    """Declares :public, :port and :test_support. `name` is the directory's name."""
+    """Declares :public, :port, :test_support and :decoder. `name` is the directory's name."""
     common = {
         "target_compatible_with": ["@platforms//cpu:" + name],
         "visibility": ["//arch:__pkg__"],
@@ -27,3 +27,6 @@ def gyre_port(name):
         testonly = True,
         **common
     )
+
+    # It is plain C, so the fuzzer compiles it for any host.
+    native.filegroup(name = "decoder", srcs = ["decode.c"], visibility = ["//tests/fuzz:__pkg__"])

@@ -4,9 +4,9 @@
 
 typedef struct {
   gyre_thread *thread;
-  gyre_policy_fn *const *policies;
   uintptr_t traced;
-  const gyre_site *checked_at;  // NULL before the write.
+  gyre_site site;
+  gyre_policy_fn *const *outgoing;  // The policies to show the words to; NULL after the write.
 } logging;
 
 static void log_slot(void *state, gyre_word *address, gyre_slot_kind kind) {
@@ -14,8 +14,11 @@ static void log_slot(void *state, gyre_word *address, gyre_slot_kind kind) {
   gyre_slot slot = {address, kind, side_at(self->traced ? self->traced : (uintptr_t)address),
                     self->traced};
   uintptr_t word = LOAD_RELAXED(address);
-  if (self->checked_at) check_word(self->thread, &slot, word, *self->checked_at);
-  apply(self->policies, self->thread, &slot, word);
+  if (self->outgoing) {
+    apply(self->outgoing, self->thread, &slot, word);
+  } else {
+    show_incoming(self->thread, &slot, word, self->site);
+  }
 }
 
 static void log_slots(logging *self, uintptr_t object) {
@@ -27,30 +30,29 @@ static void log_slots(logging *self, uintptr_t object) {
 }
 
 static void log_before(logging self, uintptr_t object) {
+  if (self.traced) gyre_lock_traced(object);
+  if (!policies_of(self.thread)->outgoing[0]) return;
   gyre_policy_fn *wanting[MAX_POLICIES + 1] = {0}, **next = wanting;
   for (const gyre_policy *const *policy = policies_of(self.thread)->all; *policy; policy++) {
     if ((*policy)->skips_outgoing && (*policy)->skips_outgoing(self.thread, object)) continue;
     if ((*policy)->outgoing) *next++ = (*policy)->outgoing;
   }
-  self.policies = wanting;
-  if (self.traced) gyre_lock_traced(object);
+  self.outgoing = wanting;
   if (*wanting) log_slots(&self, object);
 }
 
 void gyre_log_object(void *pointer, gyre_moment moment) {
-  gyre_site site = THIS_SITE(NULL);
   gyre_thread *thread = enter_gyre();
   uintptr_t object = (uintptr_t)pointer;
   if (!in_heap(object) || object % GRANULE || !(side_at(object) & GYRE_SIDE_START)) {
     gyre_fatal("the object barrier was given %p, which is not the start of an object", pointer);
   }
-  logging self = {thread, policies_of(thread)->incoming,
-                  has_shape(side_at(object), SIDE_TRACED) ? object : 0, NULL};
+  logging self = {thread, has_shape(side_at(object), SIDE_TRACED) ? object : 0, THIS_SITE(NULL),
+                  NULL};
   if (moment == GYRE_BEFORE) {
     // The thread may have become ready only now, and then "after" will take its fast path.
     if (!gyre_side_has(thread->context, pointer, GYRE_SIDE_ALL_QUIET)) log_before(self, object);
   } else {
-    self.checked_at = &site;
     log_slots(&self, object);
     if (self.traced) gyre_unlock_traced(object);
   }

@@ -3,8 +3,8 @@
 #include "core/mark/weak.h"
 
 // A slice that runs past its fields would be an ordinary buffer overflow, so the last is checked.
-static gyre_slot describe_slice(gyre_thread *thread, gyre_word *first, size_t count,
-                                gyre_field_kind kind, gyre_site site) {
+GYRE_INLINE gyre_slot describe_slice(gyre_thread *thread, gyre_word *first, size_t count,
+                                     gyre_field_kind kind, gyre_site site) {
   gyre_slot slot = describe_slot(thread, first, kind, site);
   uintptr_t last = (uintptr_t)(first + count - 1);
   if (slot.side && !slot.traced &&
@@ -34,20 +34,22 @@ static bool needs_old_words(const gyre_thread *thread, const gyre_slot *first) {
 void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_moment moment,
                     gyre_site site) {
   if (moment == GYRE_BEFORE ? !needs_old_words(thread, &slot)
-                            : is_covered(thread, &slot, count, NULL)) {
+                            : count > 1 && is_covered(thread, &slot, count, NULL)) {
     return;
   }
-  const gyre_policy_set *policies = policies_of(thread);
   for (; count--; slot.address++) {
     uintptr_t word = LOAD_RELAXED(slot.address);
-    if (moment == GYRE_AFTER) check_word(thread, &slot, word, site);
-    apply(moment == GYRE_AFTER ? policies->incoming : policies->outgoing, thread, &slot, word);
+    if (moment == GYRE_AFTER) {
+      show_incoming(thread, &slot, word, site);
+    } else {
+      apply(policies_of(thread)->outgoing, thread, &slot, word);
+    }
   }
 }
 
 void gyre_log_slice(void *first, size_t count, gyre_field_kind kind, gyre_moment moment) {
   gyre_thread *thread = enter_gyre();
-  if (count) {
+  if (count && (moment == GYRE_AFTER || policies_of(thread)->outgoing[0])) {
     gyre_slot slot = describe_slice(thread, first, count, kind, THIS_SITE(NULL));
     gyre_log_words(thread, slot, count, moment, THIS_SITE(NULL));
   }

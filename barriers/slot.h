@@ -43,22 +43,27 @@ GYRE_INLINE gyre_slot describe_slot(gyre_thread *thread, void *field, gyre_field
   return (gyre_slot){field, (gyre_slot_kind)kind, side, 0};
 }
 
-// Warns if the word is not valid in the slot, and makes a static slot a root.
-GYRE_INLINE void check_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
-                            gyre_site site) {
+// Shows the policies a word that is coming in. Warns if it is not valid there, and makes a static
+// slot a root.
+GYRE_INLINE void show_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
+                               gyre_site site) {
   uintptr_t address = address_in(word, slot->kind);
   if (address && UNLIKELY(!slot->side)) gyre_admit_to_root(thread, slot, site);
-  bool usual = address ? address % GRANULE == 0 && side_at(address) & GYRE_SIDE_START
-                       : is_immediate(word, slot->kind);
-  if (UNLIKELY(!usual || gyre_settings.verify)) gyre_check_unusual_word(thread, slot, word, site);
+  uint8_t side = address                          ? (address % GRANULE ? 0 : side_at(address))
+                 : is_immediate(word, slot->kind) ? GYRE_SIDE_START
+                                                  : 0;
+  if (UNLIKELY(!(side & GYRE_SIDE_START) || gyre_settings.verify))
+    gyre_check_unusual_word(thread, slot, word, site);
+  const gyre_policy_set *policies = policies_of(thread);
+  bool is_old = (side & (GYRE_SIDE_START | GYRE_SIDE_LOCAL)) == GYRE_SIDE_START;
+  if (!is_old || !policies->only_local_words) apply(policies->incoming, thread, slot, word);
 }
 
 // Returns the word to store, which is up to date if it can be, once the policies have seen it.
 GYRE_INLINE uintptr_t admit_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,
                                  gyre_site site) {
   if (UNLIKELY(gyre_old_addresses_in_use)) word = gyre_followed_word(word, slot->kind);
-  check_word(thread, slot, word, site);
-  apply(policies_of(thread)->incoming, thread, slot, word);
+  show_incoming(thread, slot, word, site);
   return word;
 }
 

@@ -51,8 +51,8 @@ static bool send_signal(gyre_thread *thread) {
 // The handler is the only place where a running thread answers.
 static void answer_by_signal(gyre_thread *thread) {
   if (!(LOAD(&thread->status) & ASKED)) return;
-  FETCH_OR(&thread->status, SIGNALLED);
-  send_signal(thread);
+  // A second signal would clear the bit early, and the first could then land in a blocking call.
+  if (!(FETCH_OR(&thread->status, SIGNALLED) & SIGNALLED)) send_signal(thread);
 }
 
 static void do_work(gyre_thread *thread) {

@@ -4,6 +4,7 @@
 
 #include "arch/access.h"
 
+enum { STACK_POINTER = 2 };
 enum { LOAD = 0x03, LOAD_FP = 0x07, STORE = 0x23, STORE_FP = 0x27, ATOMIC = 0x2f };
 
 // lb zero, 0(base)
@@ -17,7 +18,7 @@ static gyre_access decode_compressed(uint16_t parcel) {
   if (quadrant == 0 && (word_or_wider || byte_or_half)) {
     return ordinary_access(8 + bits(parcel, 9, 7), NO_REGISTER);
   }
-  if (quadrant == 2 && word_or_wider) return ordinary_access(REG_SP, NO_REGISTER);
+  if (quadrant == 2 && word_or_wider) return ordinary_access(STACK_POINTER, NO_REGISTER);
   return unknown_access();
 }
 

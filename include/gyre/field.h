@@ -23,11 +23,13 @@
   })
 
 // Stores atomically, and returns what the field held.
-#define GYRE_EXCHANGE(field, value) GYRE_EXCHANGE_(field, value, GYRE_SITE_(field), GYRE_UNIQUE_)
-#define GYRE_EXCHANGE_(field, value, site, checked)                                           \
+#define GYRE_EXCHANGE(field, value) \
+  GYRE_EXCHANGE_(field, value, GYRE_SITE_(field), GYRE_UNIQUE_, GYRE_UNIQUE_)
+#define GYRE_EXCHANGE_(field, value, site, checked, old)                                      \
   __extension__({                                                                             \
     GYRE_CHECKED_VALUE_(checked, field, value);                                               \
-    (GYRE_VALUE_TYPE_(field)) gyre_use_word(                                                  \
+    GYRE_VALUE_TYPE_(field) old __attribute__((unused));                                      \
+    old = (GYRE_VALUE_TYPE_(field))gyre_use_word(                                             \
         gyre_exchange_word(&(field), (uintptr_t)(checked), GYRE_POINTER_KIND_(field), site)); \
   })
 

@@ -60,7 +60,7 @@ _object = rule(
     },
 )
 
-def gyre_variant_object(name, variant, srcs, deps = [], copts = []):
+def gyre_variant_object(name, variant, srcs, deps = [], copts = [], **kwargs):
     """Compiles `srcs` to NAME.o. The macro GYRE_VARIANT is the variant's name, as one token."""
     _object(
         name = name,
@@ -72,6 +72,7 @@ def gyre_variant_object(name, variant, srcs, deps = [], copts = []):
         copts = _FLAGS[variant] + ["-fasynchronous-unwind-tables", "-DGYRE_VARIANT=" + variant] +
                 copts,
         testonly = True,
+        **kwargs
     )
 
 def gyre_variant_libraries(name, srcs, deps = [], copts = []):
