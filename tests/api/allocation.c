@@ -101,7 +101,7 @@ static void fill(void *object, size_t bytes, bool (*is_field)(size_t word)) {
 
 static void check_shapes(void (*build)(void)) {
   build_sparsely(build);
-  GYRE_STORE(root, NULL);
+  forget(&root);
   collect_and_move();
   // That plan may take any word of an object with fields for a reference.
   CHECK(test_plan() == GYRE_PLAN_CONSERVATIVE || !watched_is_alive());
@@ -155,14 +155,14 @@ static void build_tails(void) {
 CASE(Shapes, TailsOfFieldsAndOfData, ALL_PLANS | VERIFIED | STRESSED) { check_shapes(build_tails); }
 
 // A field, data, and fields in a nested struct: `words` in all.
-#define WIDE_TYPE(words)           \
-  typedef struct {                 \
-    cell_field first;              \
-    long data;                     \
-    struct {                       \
-      cell_field rest[(words)-2];  \
-    } inner;                       \
-  } wide_##words;                  \
+#define WIDE_TYPE(words)          \
+  typedef struct {                \
+    cell_field first;             \
+    long data;                    \
+    struct {                      \
+      cell_field rest[(words)-2]; \
+    } inner;                      \
+  } wide_##words;                 \
   GYRE_LAYOUT(wide_##words, first, inner.rest);
 #define FILL_WIDE(words) fill(GYRE_NEW(wide_##words), sizeof(wide_##words), all_but_second);
 #define EACH_WIDTH(f) f(3) f(5) f(8) f(13) f(16) f(17) f(23) f(31) f(32) f(33) f(500) f(5000)
@@ -197,7 +197,9 @@ static void build_from_runtime_layout(void) {
   }
 }
 
-CASE(Shapes, LayoutMadeAtRunTime, ALL_PLANS | VERIFIED | STRESSED) { check_shapes(build_from_runtime_layout); }
+CASE(Shapes, LayoutMadeAtRunTime, ALL_PLANS | VERIFIED | STRESSED) {
+  check_shapes(build_from_runtime_layout);
+}
 
 typedef struct {
   cell_field inside;

@@ -36,24 +36,24 @@ GYRE_END_DECLARATIONS
 // It must return, and print nothing: a warning is a failure.
 #define CASE(suite, name, settings) FATAL_CASE(suite, name, settings, 0, "^$")
 
-#define FATAL_CASE(suite, name, settings, signal, pattern)                           \
-  static void suite##_##name(void);                                                  \
-  __attribute__((constructor)) static void register_##suite##_##name(void) {         \
+#define FATAL_CASE(suite, name, settings, signal, pattern)                              \
+  static void suite##_##name(void);                                                     \
+  __attribute__((constructor)) static void register_##suite##_##name(void) {            \
     static const test_case description = {#suite,         #name,    __FILE__, __LINE__, \
                                           suite##_##name, settings, signal,   pattern}; \
-    register_case(&description);                                                     \
-  }                                                                                  \
+    register_case(&description);                                                        \
+  }                                                                                     \
   static void suite##_##name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : fail_case(__FILE__, __LINE__, "%s", #condition))
 
-#define CHECK_THAT(left, relation, right)                                                       \
-  do {                                                                                          \
-    long left_value = (long)(left), right_value = (long)(right);                                \
-    if (!(left_value relation right_value)) {                                                   \
-      fail_case(__FILE__, __LINE__, "%s %s %s, with %ld and %ld", #left, #relation, #right,     \
-                left_value, right_value);                                                       \
-    }                                                                                           \
+#define CHECK_THAT(left, relation, right)                                                   \
+  do {                                                                                      \
+    long left_value = (long)(left), right_value = (long)(right);                            \
+    if (!(left_value relation right_value)) {                                               \
+      fail_case(__FILE__, __LINE__, "%s %s %s, with %ld and %ld", #left, #relation, #right, \
+                left_value, right_value);                                                   \
+    }                                                                                       \
   } while (0)
 
 #define CHECK_EQUAL(left, right) CHECK_THAT(left, ==, right)

@@ -88,10 +88,10 @@ FATAL_CASE(Fatal, HasABacktraceWithNames, CONCURRENT, SIGABRT,
   CHECK(false);
 }
 
-#define MALFORMED(name, variable, value)                                                  \
+#define MALFORMED(name, variable, value)                                                         \
   FATAL_CASE(MalformedSetting, name, CONCURRENT, SIGABRT, "fatal: " variable "=" value " is ") { \
-    setenv(variable, value, 1);                                                           \
-    new_cell(0);                                                                          \
+    setenv(variable, value, 1);                                                                  \
+    new_cell(0);                                                                                 \
   }
 
 MALFORMED(Plan, "GYRE_PLAN", "fastest")

@@ -1,7 +1,9 @@
 #include "tests/api/fixtures.h"
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 cell_field root;
 
@@ -10,9 +12,10 @@ bool is_emulated(void) {
   return emulator && *emulator;
 }
 
-void nap(unsigned milliseconds) {
-  struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
-  while (nanosleep(&left, &left)) {
+void nap(long microseconds) {
+  long end = (long)test_now() / 1000 + microseconds;
+  struct timespec until = {end / 1000000, end % 1000000 * 1000};
+  while (syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL)) {
   }
 }
 
@@ -95,6 +98,10 @@ uintptr_t peek(const void *field) {
   test_run_and_forget(read_disguised, (void *)field);
   return peeked;
 }
+
+static void store_null(void *field) { GYRE_STORE(*(cell_field *)field, NULL); }
+
+void forget(cell_field *field) { test_run_and_forget(store_null, field); }
 
 gyre_ref move_target(const void *field) {
   uintptr_t before = peek(field);

@@ -21,8 +21,10 @@ GYRE_LAYOUT(cell, next);
 extern cell_field root;
 
 bool is_emulated(void);
-void nap(unsigned milliseconds);
 bool is_filled(const void *memory, int byte, size_t bytes);
+
+// Unlike libc's sleeps, this is no blocking region: the thread still answers its own handshakes.
+void nap(long microseconds);
 
 cell *new_cell(long value);
 
@@ -47,6 +49,9 @@ void collect_and_move(void);
 
 // What a field holds, disguised, and read so that no copy stays on this thread's stack.
 uintptr_t peek(const void *field);
+
+// Stores NULL in the same way.
+void forget(cell_field *field);
 
 // Moves the object that `field` refers to, and returns what the field held before.
 gyre_ref move_target(const void *field);

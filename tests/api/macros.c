@@ -35,7 +35,8 @@ CASE(Macros, OfOtherKindsEvaluateOnce, CONCURRENT) {
   CHECK_ORDER(GYRE_NEW_ARRAY(cell, NOTED('x', 2)), "x");
   CHECK_ORDER(GYRE_NEW_FLEX(cell, NOTED('x', 2)), "x");
   CHECK_ORDER(GYRE_NEW_FIELDS(cell_field, NOTED('x', 2)), "x");
-  CHECK_ORDER(GYRE_RESIZE_ARRAY(cell, NOTED('x', new_cell(1)), NOTED('x', 1), NOTED('x', 2)), "xxx");
+  CHECK_ORDER(GYRE_RESIZE_ARRAY(cell, NOTED('x', new_cell(1)), NOTED('x', 1), NOTED('x', 2)),
+              "xxx");
   CHECK_ORDER(GYRE_RESIZE_FIELDS(cell_field, NOTED('x', fields), 2, NOTED('x', 3)), "xx");
   CHECK_ORDER(GYRE_COPY_FIELDS(NOTED('x', fields), NOTED('x', fields + 1), NOTED('x', 1)), "xxx");
   CHECK_ORDER(GYRE_CLEAR_FIELDS(NOTED('x', fields), NOTED('x', 1)), "xx");

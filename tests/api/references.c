@@ -67,7 +67,7 @@ CASE(StaleRef, IsTheSameObjectAndCostsOneFault, CONCURRENT) {
 
 CASE(StaleRef, OnTheStackKeepsItsObjectForManyCycles, CONCURRENT | VERIFIED) {
   volatile uintptr_t bits = plant_stale_list(3).bits;
-  GYRE_STORE(root, NULL);
+  forget(&root);
   for (int i = 0; i < 4; i++) test_collect();
   check_list(gyre_use(&(gyre_ref){bits}, UINTPTR_MAX), 3);
   CHECK_EQUAL(faults(), 1);
@@ -121,7 +121,8 @@ static void build_tagged(void) {
   scheme.disguised_immediate = test_disguise((void *)immediate.bits);
 }
 
-static void check_tagging(gyre_tagging tagging, uintptr_t reference_bits, uintptr_t immediate_bits) {
+static void check_tagging(gyre_tagging tagging, uintptr_t reference_bits,
+                          uintptr_t immediate_bits) {
   gyre_configure(&(gyre_options){.tagging = tagging});
   scheme = (__typeof__(scheme)){tagging, reference_bits, immediate_bits, 0};
   build_sparsely(build_tagged);

@@ -61,7 +61,7 @@ CASE(Immovable, StaysWhileOthersMoveAndCanDie, MOVING_PLANS | VERIFIED | STRESSE
   collect_and_move();
   for (size_t i = 0; i < COUNT_OF(fixed); i++) CHECK_EQUAL(peek(&fixed[i]), before[i]);
   CHECK(watched_is_alive());
-  GYRE_STORE(fixed[0], NULL);
+  forget(&fixed[0]);
   test_collect();
   CHECK(!watched_is_alive());
 }
@@ -137,7 +137,7 @@ CASE(Threads, AFirstLoadAttaches, ALL_PLANS | VERIFIED) {
   CHECK(!pthread_create(&reader, NULL, only_read, NULL));
   while (sem_wait(&loaded)) {
   }
-  GYRE_STORE(root, NULL);
+  forget(&root);
   test_collect();
   sem_post(&collected);
   pthread_join(reader, NULL);

@@ -20,7 +20,8 @@ static void *build_and_thin(void *unused) {
     GYRE_STORE(chain, head);
   }
   for (link *at = GYRE_LOAD(chain), *next; at; at = next) {
-    for (next = GYRE_LOAD(at->next); next && next->value % KEPT_ONE_IN;) next = GYRE_LOAD(next->next);
+    for (next = GYRE_LOAD(at->next); next && next->value % KEPT_ONE_IN;)
+      next = GYRE_LOAD(next->next);
     GYRE_STORE(at->next, next);
   }
   return unused;

@@ -1,0 +1,95 @@
+// Memory goes back to the kernel when live data shrinks.
+
+#include "tests/api/fixtures.h"
+
+typedef struct record {
+  GYRE_FIELD(struct record) next;
+  long serial, data[4];
+} record;
+GYRE_LAYOUT(record, next);
+
+enum { CHAINS = 1024 };
+static GYRE_FIELD(record) chains[CHAINS];
+static size_t total_bytes, live_bytes;
+static long live_sum;
+
+static void build_chains(void) {
+  size_t length = total_bytes / sizeof(record) / CHAINS;
+  for (size_t chain = 0; chain < CHAINS; chain++) {
+    record *head = NULL;
+    for (size_t i = 0; i < length; i++) {
+      record *added = GYRE_NEW(record);
+      added->serial = (long)(chain * length + i);
+      GYRE_STORE(added->next, head);
+      head = added;
+    }
+    GYRE_STORE(chains[chain], head);
+  }
+}
+
+static void kill_nine_in_ten(void) {
+  uint64_t seed = 1;
+  for (size_t chain = 0; chain < CHAINS; chain++) {
+    record *survivors = NULL;
+    for (record *at = GYRE_LOAD(chains[chain]), *next; at; at = next) {
+      next = GYRE_LOAD(at->next);
+      if (test_random(&seed) % 10) continue;
+      GYRE_STORE(at->next, survivors);
+      survivors = at;
+      live_bytes += sizeof(record);
+      live_sum += at->serial;
+    }
+    GYRE_STORE(chains[chain], survivors);
+  }
+}
+
+static void build_and_thin(size_t bytes) {
+  total_bytes = bytes;
+  elsewhere(build_chains);
+  CHECK_THAT(test_stats().heap_bytes, >=, bytes - bytes / 16);
+  elsewhere(kill_nine_in_ten);
+}
+
+static void check_survivors(void) {
+  long sum = 0;
+  for (size_t chain = 0; chain < CHAINS; chain++) {
+    for (record *at = GYRE_LOAD(chains[chain]); at; at = GYRE_LOAD(at->next)) sum += at->serial;
+  }
+  CHECK_EQUAL(sum, live_sum);
+}
+
+CASE(Memory, ResidentSetFollowsAGibibyteDown, CONCURRENT) {
+  if (is_emulated()) skip_case();
+  build_and_thin(1024 * MIB);
+  collect_and_move();
+  CHECK_THAT(test_resident_bytes(), <=, live_bytes * 3 / 2);
+  check_survivors();
+}
+
+CASE(Memory, HeapFollowsLiveDataDown, MOVING_PLANS) {
+  build_and_thin(24 * MIB);
+  collect_and_move();
+  CHECK_THAT(test_stats().heap_bytes, <=, live_bytes * 3 / 2);
+  check_survivors();
+}
+
+static GYRE_FIELD(void) buffers[512];
+
+static void fill_buffers(void) {
+  for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+    size_t bytes = i % 2 ? 8 * KIB : 120 * KIB;
+    GYRE_STORE(buffers[i], __builtin_memset(gyre_alloc_bytes(bytes), 1, bytes));
+  }
+}
+
+// The case ends by its alarm if the memory never goes back.
+CASE(Memory, GoesBackWhileTheProgramIsIdle, ALL_PLANS) {
+  elsewhere(fill_buffers);
+  size_t resident = test_resident_bytes();
+  CHECK_THAT(test_stats().heap_bytes, >=, 32 * MIB);
+  GYRE_CLEAR_FIELDS(buffers, COUNT_OF(buffers));
+  test_scrub_stack();
+  while (test_stats().heap_bytes > 4 * MIB) nap(200000);
+  while (!is_emulated() && test_resident_bytes() > resident - 24 * MIB) nap(200000);
+  CHECK_THAT(test_stats().returned_bytes, >=, 24 * MIB);
+}
