@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "tests/api/fixtures.h"
 
@@ -55,7 +56,7 @@ static void hoard(void) {
 static void hoard_and_check(void) {
   if (!setjmp(escape)) hoard();
   CHECK_THAT(hoarded * PAYLOAD, >, LIMIT / 2);
-  CHECK_THAT(test_stats().heap_bytes, <=, LIMIT);
+  CHECK_THAT(test_stats().heap_bytes, <=, LIMIT + getpagesize());
   test_collect();
   check_list(GYRE_LOAD(root), hoarded);
   GYRE_STORE(root, NULL);

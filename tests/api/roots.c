@@ -88,7 +88,7 @@ CASE(Retain, IsCountedAndPins, ALL_PLANS | VERIFIED) {
   }
 }
 
-enum { HASHED = 200 };
+enum { HASHED = 10000 };
 static uint32_t hashes[HASHED];
 
 static void hash_list(void) {
@@ -110,10 +110,10 @@ static void check_hashes(void) {
 CASE(IdentityHash, SurvivesOneMoveAfterAnother, ALL_PLANS | VERIFIED | STRESSED) {
   build_sparsely(hash_list);
   for (int moves = 0; moves < 3; moves++) {
-    uintptr_t before = peek(&root);
+    uint64_t enough = test_stats().objects_moved + HASHED / 2;
     do {
-      test_collect();
-    } while (test_plan() != GYRE_PLAN_CONSERVATIVE && peek(&root) == before);
+      collect_and_move();
+    } while (test_plan() != GYRE_PLAN_CONSERVATIVE && test_stats().objects_moved < enough);
     elsewhere(check_hashes);
   }
 }

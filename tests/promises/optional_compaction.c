@@ -22,7 +22,7 @@ static int refuse(void) {
   return -1;
 }
 
-// These two take the place of libc's.
+// These take the place of libc's.
 void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...) {
   va_list arguments;
   va_start(arguments, flags);
@@ -33,8 +33,13 @@ void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...) {
 }
 
 int mprotect(void *address, size_t bytes, int protection) {
-  if (protection == PROT_NONE ? refuses_protecting : refuses_unprotecting) return refuse();
+  if (refuses_protecting && protection == PROT_NONE) return refuse();
   return (int)syscall(SYS_mprotect, address, bytes, protection);
+}
+
+void *mmap(void *address, size_t bytes, int protection, int flags, int file, off_t offset) {
+  if (refuses_unprotecting && flags & MAP_FIXED) return (void *)(intptr_t)refuse();
+  return (void *)syscall(SYS_mmap, address, bytes, protection, flags, file, offset);
 }
 
 static void check_planted(void) { check_list(GYRE_LOAD(root), LENGTH); }
@@ -55,9 +60,9 @@ CASE(Kernel, RefusesToProtect, CONCURRENT | VERIFIED) { check_refusal(&refuses_p
 
 CASE(Kernel, RefusesToUnprotect, CONCURRENT | VERIFIED) {
   plant_list(LENGTH);
-  collect_and_move();
+  elsewhere(collect_and_move);  // A stale word would keep the old addresses in use.
   refuses_unprotecting = true;
-  for (int i = 0; i < 3; i++) test_collect();
+  for (int i = 0; i < 3; i++) elsewhere(test_collect);
   CHECK(refusals);
   test_churn(4 * MIB);
   refuses_unprotecting = false;
