@@ -15,14 +15,14 @@ typedef struct extent {
   value content;  // By kind: the after thunk, an alist, the continuation or the handler.
   struct extent *outer;
   struct extent *handler;  // HANDLING hides this one, and all inside it, from a further raise.
-  jmp_buf *landing;        // For ESCAPE and GUARD, whose result then replaces `content`.
+  jmp_buf landing;         // For ESCAPE and GUARD, whose result then replaces `content`.
 } extent;
 
 enum { ERROR_MESSAGE, ERROR_IRRITANTS, ERROR_LINE };
 enum { PARAMETER_VALUE, PARAMETER_CONVERTER };
 
 static extent *innermost;
-static jmp_buf *top_level;
+static jmp_buf top_level;
 
 static value call_within(extent *inner, value procedure, const value *args, size_t count) {
   inner->outer = innermost;
@@ -46,23 +46,19 @@ static _Noreturn void jump_to(extent *target, value result) {
   unwind_to(target);
   innermost = target->outer;
   target->content = result;
-  longjmp(*target->landing, 1);
+  longjmp(target->landing, 1);
 }
 
 // Returns false if the call was left by a jump to `inner`. The result is then in its content too.
 static bool call_until_jump(extent *inner, value procedure, size_t count) {
-  jmp_buf landing;
-  inner->landing = &landing;
-  if (setjmp(landing)) return false;
+  if (setjmp(inner->landing)) return false;
   inner->content = call_within(inner, procedure, &inner->content, count);
   return true;
 }
 
 bool run_guarded(void (*body)(void *), void *argument) {
-  jmp_buf landing;
-  top_level = &landing;
   innermost = NULL;
-  if (setjmp(landing)) return false;
+  if (setjmp(top_level)) return false;
   body(argument);
   return true;
 }
@@ -75,7 +71,7 @@ static void start_report(location where) {
 void abandon(const char *message) {
   start_report(*running.where);
   fprintf(stderr, "%s\n", message);
-  longjmp(*top_level, 1);
+  longjmp(top_level, 1);
 }
 
 void out_of_memory(void) { abandon("out of memory"); }
@@ -94,7 +90,7 @@ static _Noreturn void report_uncaught(value raised) {
     fprintf(stderr, "uncaught exception: %s", describe(raised));
   }
   fputc('\n', stderr);
-  longjmp(*top_level, 1);
+  longjmp(top_level, 1);
 }
 
 static value raise_value(value raised, bool continuable) {

@@ -90,10 +90,10 @@ INLINE value call_primitive(const primitive *callee, const value *args, size_t c
 static step enter(value callee, const value *args, size_t count);
 
 static step enter_list(value call) {
-  size_t count = as_list(cdr(call)), i = 0;
+  size_t count = as_list(cdr(call));
   check_stack(count * sizeof(value));
-  value args[count + 1];
-  FOR_EACH(rest, cdr(call)) args[i++] = car(rest);
+  value args[count + 1], rest = cdr(call);
+  for (size_t i = 0; i < count; i++, rest = cdr(rest)) args[i] = car(rest);
   return enter(car(call), args, count);
 }
 

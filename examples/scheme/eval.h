@@ -105,11 +105,11 @@ value builtin(const char *name);
   COMPARISON_(prefix ">" suffix, compare, >)   \
   COMPARISON_(prefix "<=" suffix, compare, <=) \
   COMPARISON_(prefix ">=" suffix, compare, >=)
-#define COMPARISON_(name, compare, relation)                                              \
-  PRIMITIVE(name, 2, ANY) {                                                               \
-    bool holds = true;                                                                    \
-    for (size_t i = 1; i < count; i++) holds &= compare(args[i - 1], args[i]) relation 0; \
-    return boolean(holds);                                                                \
+#define COMPARISON_(name, compare, relation)                                                 \
+  PRIMITIVE(name, 2, ANY) {                                                                  \
+    bool holds = true;                                                                       \
+    for (size_t i = 1; i < count; i++) holds &= (compare(args[i - 1], args[i]) relation(0)); \
+    return boolean(holds);                                                                   \
   }
 
 // What an error would be blamed on now.

@@ -71,6 +71,13 @@ static void discard_line(session *self) {
   self->is_done = c == EOF;
 }
 
+// Stale words from a form that ran out of memory would keep its data alive in the next form's
+// frames.
+static __attribute__((noinline)) void clear_dead_stack(void) {
+  char frames[64 << 10];
+  explicit_bzero(frames, sizeof frames);
+}
+
 // Returns whether all went well. At a terminal, errors have been seen and do not count.
 static bool run_prompt(void) {
   session self = {.input = standard_input()};
@@ -80,6 +87,7 @@ static bool run_prompt(void) {
     fflush(stdout);
     if (run_guarded(read_and_print, &self)) continue;
     ok = at_terminal;
+    clear_dead_stack();
     if (self.is_reading) discard_line(&self);
   }
   if (at_terminal) putchar('\n');

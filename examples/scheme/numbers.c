@@ -32,13 +32,13 @@ ARITHMETIC(add, +)
 ARITHMETIC(subtract, -)
 ARITHMETIC(multiply, *)
 
-static void check_divisor(value v) {
-  if (as_real(v) == 0) fail("%s: division by zero", running.who);
+static void check_divisor(int64_t divisor) {
+  if (!divisor) fail("%s: division by zero", running.who);
 }
 
 // There are no fractions, so a quotient that is not whole is inexact.
 static value divide(value a, value b) {
-  if (is_integer(b)) check_divisor(b);
+  if (is_integer(b)) check_divisor(integer_of(b));
   if (both_exact(a, b) && integer_of(a) % integer_of(b) == 0) {
     return checked(integer_of(a) / integer_of(b));
   }
@@ -98,7 +98,7 @@ typedef struct {
 
 INLINE division divide_whole(const value *args, bool floored) {
   int64_t a = as_whole(args[0]), b = as_whole(args[1]);
-  if (!b) check_divisor(args[1]);
+  check_divisor(b);
   bool adjust = floored && a % b && (a < 0) != (b < 0);
   return (division){like(args[0], args[1], checked(a / b - adjust)),
                     like(args[0], args[1], integer(a % b + (adjust ? b : 0)))};
@@ -142,7 +142,7 @@ static value real_result(double result, value argument) {
 
 PRIMITIVE("expt", 2, 2) {
   if (!both_exact(args[0], args[1]) || integer_of(args[1]) < 0) {
-    if (both_exact(args[0], args[1])) check_divisor(args[0]);
+    if (both_exact(args[0], args[1])) check_divisor(integer_of(args[0]));
     return real_result(pow(as_real(args[0]), as_real(args[1])), args[0]);
   }
   value result = integer(1), base = args[0];
@@ -201,6 +201,8 @@ PRIMITIVE("integer?", 1, 1) { return boolean(is_whole(args[0])); }
 PRIMITIVE("exact-integer?", 1, 1) { return boolean(is_integer(args[0])); }
 PRIMITIVE("exact?", 1, 1) { return as_real(args[0]), boolean(is_integer(args[0])); }
 PRIMITIVE("inexact?", 1, 1) { return as_real(args[0]), boolean(!is_integer(args[0])); }
+PRIMITIVE("finite?", 1, 1) { return boolean(isfinite(as_real(args[0]))); }
+PRIMITIVE("infinite?", 1, 1) { return boolean(isinf(as_real(args[0]))); }
 PRIMITIVE("nan?", 1, 1) { return boolean(isnan(as_real(args[0]))); }
 PRIMITIVE("zero?", 1, 1) { return boolean(as_real(args[0]) == 0); }
 PRIMITIVE("positive?", 1, 1) { return boolean(as_real(args[0]) > 0); }

@@ -83,6 +83,12 @@ value string_to_symbol(value text) {
 PRIMITIVE("symbol?", 1, 1) { return boolean(tag_of(args[0]) == TAG_SYMBOL); }
 PRIMITIVE("string->symbol", 1, 1) { return string_to_symbol(args[0]); }
 
+PRIMITIVE("symbol=?", 2, ANY) {
+  bool equal = true;
+  for (size_t i = 1; i < count; i++) equal &= as_symbol(args[i - 1]) == as_symbol(args[i]);
+  return boolean(equal);
+}
+
 PRIMITIVE("symbol->string", 1, 1) {
   const symbol *named = as_symbol(args[0]);
   return from_utf8(named->name, named->length);

@@ -49,9 +49,9 @@ extern const special_form *all_special_forms;
   SPECIAL_FORM_(node *, analyse, name, least, most, JOIN(form_, __COUNTER__))
 #define DERIVED_FORM(name, least, most) \
   SPECIAL_FORM_(value, expand, name, least, most, JOIN(form_, __COUNTER__))
-#define SPECIAL_FORM_(result, member, name, least, most, id)                   \
-  static result id(value operands, const scope *within);                       \
-  ENLIST(special_form, all_special_forms, id, name, least, most, .member = id) \
+#define SPECIAL_FORM_(result, member, name, least, most, id)                     \
+  static result id(value operands, const scope *within);                         \
+  ENLIST(special_form, all_special_forms, id, name, least, most, .member = (id)) \
   static result id(UNUSED value operands, UNUSED const scope *within)
 
 // A form's keyword as a value, which no variable of the program can shadow.

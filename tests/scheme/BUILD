@@ -35,6 +35,13 @@ RUNS = [
     for name, env in stressed({stage: {}}).items()
 ] + [("errors", "concurrent", "scheme", "concurrent", {})]
 
+# An emulator has time for one run of the programs under each plan: the one that moves the most.
+HOST_ONLY = [
+    "programs_concurrent",
+    "programs_conservative_stress",
+    "programs_generational",
+]
+
 [
     sh_test(
         name = "%s_%s" % (script, name),
@@ -48,6 +55,7 @@ RUNS = [
             "//examples/scheme:" + binary,
         ],
         env = env,
+        target_compatible_with = HOST_CONSTRAINTS if script + "_" + name in HOST_ONLY else [],
     )
     for script, name, binary, plan, env in RUNS
 ]

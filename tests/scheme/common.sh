@@ -5,7 +5,8 @@ set -euo pipefail
 read -ra interpreter <<<"${GYRE_TEST_EMULATOR:-}"
 interpreter+=("$PWD/$1")
 failed=0
-trap '((failed == 0)) || exit 1' EXIT
+exit_if_failed() { ((failed == 0)) || exit 1; }
+trap exit_if_failed EXIT
 
 scheme() { "${interpreter[@]}" "$@"; }
 
