@@ -97,8 +97,10 @@ gyre_ephemeron *ephemeron_of(object *holder) {
 }
 
 // A big payload is sampled, at every byte near its end and ever more sparsely before that.
-#define FOR_PAYLOAD(at, size) \
-  for (size_t at = (size); at--; at -= at < ((size)-at) / 16 ? at : ((size)-at) / 16)
+static size_t next_sample(size_t at, size_t size) {
+  size_t step = 1 + (size - at) / 16;
+  return at >= step ? at - step : SIZE_MAX;
+}
 
 static uint8_t payload_byte(uint64_t id, size_t at) { return (uint8_t)(id * 31 + at) | 1; }
 
@@ -107,7 +109,7 @@ static object *enrol(void *memory, const shape *shape, size_t count, size_t payl
   EXPECT(fresh && !fresh->id, "a new %s is not zero", shape->name);
   fresh->id = model_add(shape, count, payload);
   uint8_t *bytes = (uint8_t *)slot_of(fresh, count);
-  FOR_PAYLOAD(at, payload) {
+  for (size_t at = payload - 1; at != SIZE_MAX; at = next_sample(at, payload)) {
     EXPECT(!bytes[at], "byte %zu of a new %s is not zero", at, shape->name);
     bytes[at] = payload_byte(fresh->id, at);
   }
@@ -117,7 +119,7 @@ static object *enrol(void *memory, const shape *shape, size_t count, size_t payl
 record *check_intact(object *subject) {
   record *model = model_record(subject->id);
   const uint8_t *bytes = (uint8_t *)slot_of(subject, model->count);
-  FOR_PAYLOAD(at, model->payload) {
+  for (size_t at = model->payload - 1; at != SIZE_MAX; at = next_sample(at, model->payload)) {
     EXPECT(bytes[at] == payload_byte(subject->id, at), "byte %zu of %s %" PRIu64 " has changed", at,
            model->shape->name, subject->id);
   }
