@@ -25,11 +25,9 @@ static void run(void *stack_pointer, void *argument) {
   region *self = argument;
   int saved_errno = errno;
   gyre_thread *thread __attribute__((cleanup(leave))) = self->thread;
-  // Held, because a handshake answered here would record its own stop over this one.
-  gyre_hold_handshakes(thread->context);
+  // Nothing is held here, since a handler may jump away. Handlers put back the stop that they find.
   gyre_stop_at(thread, stack_pointer);
   gyre_enter_blocked(thread);
-  thread->context->holds = 0;
   errno = saved_errno;
   self->result = self->call(self->argument);
 }

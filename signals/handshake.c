@@ -86,6 +86,7 @@ static void answer(gyre_thread *thread, const ucontext_t *context) {
                                .stop = request.stop,
                                .deadline = request.deadline,
                                .spin_until = request.spin_until};
+  gyre_stop earlier = thread->stop;  // It may be on its way into a blocking region.
   gyre_stop_in_handler(thread, context);
   do_work(thread);
   if (!asked.stops) gyre_restore_unfinished_object(thread);
@@ -94,6 +95,7 @@ static void answer(gyre_thread *thread, const ucontext_t *context) {
     wait_at_gate(asked.stop, asked.deadline, asked.spin_until);
     gyre_restore_unfinished_object(thread);
   }
+  thread->stop = earlier;
   gyre_end_pause(start);
 }
 

@@ -2,6 +2,7 @@
 // program:
 //
 // 1. Barriers on. In a handshake, every thread starts to shade what it overwrites and stores.
+//    Another waits for the stores that began before they all did.
 // 2. Roots. The shared ones come first, since dlclose takes some away with no barrier. Then, in a
 //    second handshake, each thread collects its nursery, which promotes what it still holds, and
 //    shades its own. From then on, what it publishes is born marked.
@@ -86,6 +87,9 @@ static void collect(gyre_cause cause) {
   gyre_cycle cycle = gyre_begin_cycle(cause);
   gyre_watch_old_addresses();
 
+  gyre_handshake(NULL, WHILE_MARKING, epoch);
+  // A store that is still in progress may have read its old word before another thread, whose
+  // barriers were off, replaced it. That word would leave the slot with nobody shading it.
   gyre_handshake(NULL, WHILE_MARKING, epoch);
   unsigned threads = spare_cores(awaited);
   gyre_start_workers(threads);

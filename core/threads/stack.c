@@ -145,7 +145,8 @@ static READS_ANY_MEMORY uintptr_t lowest_pointer_to_own_stack(const gyre_thread 
   uintptr_t lowest = thread->stack_high;
   for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
     uintptr_t word = *(const volatile gyre_word *)at;
-    if (on_own_stack(thread, word)) lowest = min_size(lowest, word);
+    // After an overflow it is beyond the end, by as much as one frame.
+    if (word >= thread->stack_low - MIB) lowest = min_size(lowest, word);
   }
   return lowest;
 }
