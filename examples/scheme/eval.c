@@ -72,7 +72,7 @@ static step enter_closure(const closure *callee, const value *args, size_t count
     fail_arity(lambda->name, required, lambda->lambda.has_rest ? ANY : required, count);
   }
   slot *frame = new_frame(lambda, get(&callee->frame));
-  for (size_t i = 0; i < required; i++) set(&frame[1 + i], args[i]);
+  for (size_t i = 0; i < required && i < count; i++) set(&frame[1 + i], args[i]);
   if (lambda->lambda.has_rest) {
     set(&frame[1 + required], list_of(args + required, count - required));
   }
