@@ -23,6 +23,7 @@ static int refuse(void) {
 }
 
 // These take the place of libc's.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...) {
   va_list arguments;
   va_start(arguments, flags);
@@ -41,6 +42,8 @@ void *mmap(void *address, size_t bytes, int protection, int flags, int file, off
   if (refuses_unprotecting && flags & MAP_FIXED) return (void *)(intptr_t)refuse();
   return (void *)syscall(SYS_mmap, address, bytes, protection, flags, file, offset);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 static void check_planted(void) { check_list(GYRE_LOAD(root), LENGTH); }
 

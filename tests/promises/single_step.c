@@ -39,11 +39,11 @@ static __attribute__((noinline)) void operate(bool steps_slow_part) {
   gyre_test_single_step(true);
   cell *list = GYRE_LOAD(root);
   wide *holder = GYRE_NEW(wide);
-  GYRE_STORE(holder->last, list);
+  GYRE_STORE(holder->first, list);
   gyre_test_single_step(steps_slow_part || steps <= chosen_step);
   cell *extra = GYRE_NEW_FLEX(cell, 40);
   extra->value = 1;
-  GYRE_STORE(holder->first, extra);
+  GYRE_STORE(holder->last, extra);
   gyre_test_single_step(steps_slow_part);
   GYRE_STORE(root, NULL);
   GYRE_STORE(published, holder);
@@ -53,8 +53,8 @@ static __attribute__((noinline)) void operate(bool steps_slow_part) {
 static void check_published(void) {
   test_churn(256 * KIB);
   wide *holder = GYRE_LOAD(published);
-  check_list(GYRE_LOAD(holder->first), 1);
-  check_list(GYRE_LOAD(holder->last), 3);
+  check_list(GYRE_LOAD(holder->last), 1);
+  check_list(GYRE_LOAD(holder->first), 3);
   CHECK(is_filled(holder->data, 0, sizeof holder->data));
 }
 
