@@ -18,15 +18,16 @@ __attribute__((constructor)) static void configure(void) {
 
 static void run_mutators(void *argument) {
   phase *self = argument;
+  const size_t count = self->round.threads;
   pthread_t threads[GRAPH_MAX_THREADS];
-  for (size_t i = 0; i < self->round.threads; i++) {
+  for (size_t i = 0; i < count; i++) {
     int error = (i % 2 ? pthread_create : gyre_thread_create)(&threads[i], NULL, run_mutator, self);
     EXPECT(!error, "cannot start a thread");
   }
   while (self->collections == BY_ANOTHER_THREAD && self->running) {
     if (!sem_wait(&self->requests) && self->running) gyre_collect();
   }
-  for (size_t i = 0; i < self->round.threads; i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
 }
 
 static void create_world(void *unused) {

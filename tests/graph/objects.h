@@ -14,6 +14,7 @@ typedef struct {
 #define ADDRESS_MASK (~(uintptr_t)TAG_MASK)
 
 static inline size_t random_below(uint64_t *random, size_t limit) {
+  EXPECT(limit, "there is nothing to pick from");
   return test_random(random) % limit;
 }
 
