@@ -59,9 +59,10 @@ term *table_find_or_add(table *self, const char *text) {
 }
 
 void table_remove(table *self, const term *entry) {
+  term *next = GYRE_LOAD(entry->next);
   term_field *link = bucket_of(self, entry->text);
-  while (GYRE_LOAD(*link) != entry) link = &GYRE_LOAD(*link)->next;
-  GYRE_STORE(*link, GYRE_LOAD(entry->next));
+  for (term *at; (at = GYRE_LOAD(*link)) && at != entry;) link = &at->next;
+  GYRE_STORE(*link, next);
   self->term_count--;
 }
 
