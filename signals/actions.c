@@ -93,10 +93,11 @@ static void call_program(const struct sigaction *action, int signal, siginfo_t *
   }
   gyre_thread *thread = gyre_this_context.thread;
   bool was_blocked = thread && gyre_is_blocked(thread);
-  gyre_stop stop = was_blocked ? thread->stop : (gyre_stop){0};
+  gyre_stop stop = thread ? thread->stop : (gyre_stop){0};
   unsigned depth = thread ? thread->handler_depth++ : 0;
   if (thread) thread->interrupted[depth % MAX_NESTED_HANDLERS] = context;
-  if (was_blocked) gyre_leave_blocked(thread);
+  // Also if it is not blocked: it may be half way out of a region, and owe an answer.
+  if (thread) gyre_leave_blocked(thread);
   gyre_set_signal_mask(SIG_SETMASK, &mask, &ours);
   errno = *saved_errno;
   if (action->sa_flags & SA_SIGINFO) {
@@ -109,11 +110,11 @@ static void call_program(const struct sigaction *action, int signal, siginfo_t *
   gyre_set_signal_mask(SIG_SETMASK, &ours, NULL);
   thread->interrupted[depth % MAX_NESTED_HANDLERS] = NULL;
   thread->handler_depth = depth;
-  if (was_blocked) {
-    thread->stop = stop;
-    gyre_enter_blocked(thread);
-  }
+  thread->stop = stop;
+  if (was_blocked) gyre_enter_blocked(thread);
 }
+
+NOINLINE void gyre_on_program_fault(void *address) { __asm__ __volatile__("" : : "r"(address)); }
 
 static void pass_to_program(int signal, siginfo_t *info, ucontext_t *context, int *saved_errno) {
   lock_actions();
@@ -124,6 +125,7 @@ static void pass_to_program(int signal, siginfo_t *info, ucontext_t *context, in
   }
   unlock_actions();
   bool is_fault = signal == SIGSEGV && info->si_code > 0;
+  if (is_fault) gyre_on_program_fault(info->si_addr);
   if (is_function(&action) && !(is_fault && sigismember(&context->uc_sigmask, SEGV_PROXY))) {
     call_program(&action, signal, info, context, saved_errno);
   } else if (is_fault || action.sa_handler == SIG_DFL) {

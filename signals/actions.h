@@ -16,7 +16,13 @@
 void gyre_mask_for_kernel(sigset_t *mask);
 void gyre_mask_for_program(sigset_t *mask);
 
+// The first of those, on a copy. Returns the copy, or NULL if `mask` is.
+const sigset_t *gyre_filter_mask(const sigset_t *mask, sigset_t *copy);
+
 // Whether Gyre's handler still gets SIGSEGV. It does unless sigaction's wrapper was bypassed.
 bool gyre_handles_faults(void);
+
+// Does nothing, before a fault that is not Gyre's goes to the program. tools/gdb stops on it.
+void gyre_on_program_fault(void *address);
 
 #endif  // GYRE_SIGNALS_ACTIONS_H_
