@@ -1,0 +1,181 @@
+// The program's own handlers and masks.
+
+#include <errno.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tests/process/workload.h"
+
+static sigjmp_buf landing;
+static void *volatile fault_address;
+static volatile sig_atomic_t faults, was_on_alternate_stack;
+static int *volatile near_null = (int *)8;
+
+static void on_fault(int signal, siginfo_t *info, void *context) {
+  CHECK(signal == SIGSEGV && context);
+  stack_t stack;
+  sigaltstack(NULL, &stack);
+  was_on_alternate_stack = stack.ss_flags & SS_ONSTACK;
+  fault_address = info->si_addr;
+  faults++;
+  work_until_fault();
+  siglongjmp(landing, 1);
+}
+
+static void handle_faults(int flags) {
+  if (flags) CHECK(!sigaltstack(&(stack_t){.ss_sp = malloc(MIB), .ss_size = MIB}, NULL));
+  struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | flags}, now;
+  sigfillset(&action.sa_mask);
+  CHECK(!sigaction(SIGSEGV, &action, NULL) && !sigaction(SIGSEGV, NULL, &now));
+  CHECK(now.sa_sigaction == on_fault);
+}
+
+static void check_only_real_faults_arrive(bool on_alternate_stack) {
+  for (volatile int round = 0; round < 2; round++) {
+    work_until_fault();
+    CHECK(faults == round);
+    if (!sigsetjmp(landing, 1)) *near_null = 1;
+    CHECK(faults == round + 1 && fault_address == near_null);
+    CHECK(!!was_on_alternate_stack == on_alternate_stack);
+  }
+}
+
+SCENARIO(FaultHandler, InstalledBeforeStart) {
+  handle_faults(0);
+  start_workload();
+  check_only_real_faults_arrive(false);
+}
+
+SCENARIO(FaultHandler, InstalledAfterStartOnAlternateStack) {
+  start_workload();
+  handle_faults(SA_ONSTACK);
+  check_only_real_faults_arrive(true);
+}
+
+static volatile size_t depth_limit = SIZE_MAX;
+
+static size_t recurse(size_t depth) {
+  volatile char frame[256] = {1};
+  return depth == depth_limit ? 0 : recurse(depth + 1) + frame[depth % 256];
+}
+
+static void *overflow(void *unused) {
+  handle_faults(SA_ONSTACK);
+  node *held = new_list();
+  if (!sigsetjmp(landing, 1)) recurse(0);
+  CHECK(faults == 1 && was_on_alternate_stack);
+  CHECK((uintptr_t)&unused - (uintptr_t)fault_address < 2 * MIB);
+  check_list(held);
+  return unused;
+}
+
+SCENARIO(FaultHandler, GetsStackOverflow) {
+  start_workload();
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, MIB / 4);
+  pthread_t thread;
+  CHECK(!pthread_create(&thread, &small, overflow, NULL));
+  join_thread(thread);
+}
+
+static void crash(void) {
+  start_workload();
+  work_until_moved();
+  *near_null = 1;
+}
+
+SCENARIO(FaultHandler, WithNoneANullPointerKills) {
+  CHECK(await_child(start_child(crash)) == -SIGSEGV);
+}
+
+static sigset_t all_signals(void) {
+  sigset_t all;
+  sigfillset(&all);
+  sigdelset(&all, SIGALRM);  // The watchdog.
+  return all;
+}
+
+SCENARIO(Masks, AllBlockedBriefly) {
+  start_workload();
+  sigset_t all = all_signals(), old, now;
+  CHECK(!sigprocmask(SIG_BLOCK, &all, &old));
+  work_until_fault();
+  CHECK(!sigprocmask(SIG_SETMASK, &old, &now) && sigismember(&now, SIGSEGV));
+  CHECK(!sigprocmask(SIG_BLOCK, NULL, &now) && !sigismember(&now, SIGSEGV));
+}
+
+static void *load_first(void *unused) {
+  read_a_list();
+  work_until_fault();
+  return unused;
+}
+
+SCENARIO(Masks, AllBlockedForLife) {
+  start_workload();
+  sigset_t all = all_signals();
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  CHECK(!pthread_attr_setsigmask_np(&attributes, &all));
+  pthread_t thread;
+  CHECK(!pthread_create(&thread, &attributes, load_first, NULL));
+  join_thread(thread);
+  CHECK(!pthread_sigmask(SIG_BLOCK, &all, NULL));
+  join_thread(start_thread(load_first, NULL));
+}
+
+static void *read_signal(void *file) {
+  gyre_thread_attach();
+  struct signalfd_siginfo info;
+  CHECK(read(*(int *)file, &info, sizeof info) == sizeof info && info.ssi_signo == SIGUSR1);
+  return NULL;
+}
+
+SCENARIO(Masks, SignalfdTakesNoHandshake) {
+  sigset_t all = all_signals();
+  CHECK(!sigprocmask(SIG_BLOCK, &all, NULL));
+  start_workload();
+  int file = signalfd(-1, &all, 0);
+  pthread_t reader = start_thread(read_signal, &file);
+  work_until_fault();
+  pthread_kill(reader, SIGUSR1);
+  join_thread(reader);
+}
+
+static atomic_int handled;
+
+static void count(int signal) { handled += signal != 0; }
+
+SCENARIO(Handlers, GetOnlyTheProgramsOwnSigurg) {
+  signal(SIGURG, count);
+  start_workload();
+  errno = EDOM;
+  work_until_fault();
+  CHECK(errno == EDOM && handled == 0);
+  test_stop_collecting();
+  raise(SIGURG);
+  CHECK(handled == 1);
+}
+
+static void profile(int signal) {
+  read_a_list();
+  count(signal);
+}
+
+SCENARIO(Handlers, ProfilerReadsTheHeap) {
+  start_workload();
+  signal(SIGPROF, profile);
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
+  event._sigev_un._tid = gettid();
+  timer_t timer;
+  struct timespec period = {.tv_nsec = is_emulated() ? 1000000 : 100000};
+  CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
+  CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL));
+  while (handled < (is_emulated() ? 200 : 3000)) work_until_fault();
+}

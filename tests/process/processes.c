@@ -1,0 +1,135 @@
+// fork, posix_spawn, exit, dlopen and asynchronous I/O.
+
+#include <aio.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/process/workload.h"
+
+static atomic_bool stopping;
+
+static void *work_until_stopped(void *unused) {
+  while (!stopping) work_a_little();
+  return unused;
+}
+
+static void go_on_in_child(void) {
+  check_all_lists();
+  collect_until_moved();
+}
+
+SCENARIO(Fork, BothSidesGoOn) {
+  skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
+  start_workload();
+  pthread_t other = start_thread(work_until_stopped, NULL);
+  uint64_t random = 1;
+  for (int round = 0; round < 10; round++) {
+    for (uint64_t i = test_random(&random) % 200; i; i--) work_a_little();
+    CHECK(await_child(start_child(go_on_in_child)) == 0);
+  }
+  work_until_fault();
+  stopping = true;
+  join_thread(other);
+}
+
+static void allocate_in_child(void) {
+  work_a_little();
+  check_all_lists();
+}
+
+SCENARIO(Fork, TheChildHasTheWholeHeap) {
+  start_workload();
+  start_thread(work_until_stopped, NULL);
+  for (int round = 0; round < 4; round++) {
+    work_until_moved();
+    CHECK(await_child(start_child(allocate_in_child)) == 0);
+  }
+}
+
+SCENARIO(Processes, Spawn) {
+  start_workload();
+  for (int round = 0; round < 4; round++) {
+    char *command = strcpy(gyre_alloc_bytes(8), "exit 7");
+    pid_t child;
+    CHECK(!posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL},
+                       environ));
+    work_until_moved();
+    CHECK(await_child(child) == 7);
+  }
+}
+
+static void exit_in_mid_cycle(void) {
+  start_workload();
+  start_thread(work_until_stopped, NULL);
+  atexit(check_all_lists);
+  work_until_fault();
+  exit(3);
+}
+
+SCENARIO(Processes, ExitInMidCycle) {
+  for (int round = 0; round < 3; round++) CHECK(await_child(start_child(exit_in_mid_cycle)) == 3);
+}
+
+typedef void **slot_fn(void);
+
+static __attribute__((noinline)) void fill_slot(slot_fn *slot) { *slot() = new_list(); }
+
+static void *load_and_unload(void *unused) {
+  for (int round = 0; round < 4; round++) {
+    void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
+    CHECK(plugin);
+    slot_fn *slot = (__extension__(slot_fn *) dlsym(plugin, "plugin_slot"));
+    CHECK(!*slot());
+    fill_slot(slot);
+    test_scrub_stack();
+    gyre_collect_local();
+    test_churn(2 * MIB);
+    work_until_moved();
+    check_list(*slot());
+    CHECK(!dlclose(plugin));
+  }
+  return unused;
+}
+
+SCENARIO(Libraries, SolePointerInAThreadLocal) {
+  start_workload();
+  load_and_unload(NULL);
+  join_thread(start_thread(load_and_unload, NULL));
+}
+
+SCENARIO(Libraries, LoadedAndUnloadedInALoop) {
+  start_workload();
+  for (int round = is_emulated() ? 50 : 1000; round || test_stats().cycles < 10; round -= !!round) {
+    void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
+    CHECK(plugin);
+    fill_slot(__extension__(slot_fn *) dlsym(plugin, "plugin_slot"));
+    CHECK(!dlclose(plugin));
+    work_a_little();
+  }
+  work_until_fault();
+}
+
+static void start_reading(void *request) {
+  ((struct aiocb *)request)->aio_buf = gyre_retain(gyre_alloc_bytes(4));
+  test_litter(4096);
+  CHECK(!aio_read(request));
+}
+
+SCENARIO(Blocked, AsynchronousReadIntoARetainedObject) {
+  start_workload();
+  int ends[2];
+  CHECK(!pipe(ends));
+  struct aiocb *request = calloc(1, sizeof *request);
+  *request = (struct aiocb){.aio_fildes = ends[0], .aio_nbytes = 4};
+  test_run_and_forget(start_reading, request);
+  work_until_fault();
+  CHECK(write(ends[1], "abcd", 4) == 4);
+  while (aio_error(request) == EINPROGRESS) work_a_little();
+  CHECK(aio_return(request) == 4 && !memcmp((void *)request->aio_buf, "abcd", 4));
+  gyre_release((void *)request->aio_buf);
+}
