@@ -14,8 +14,9 @@
 #define PEEK(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
 #define POKE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
 
-// Exports `name` for a function of this file, which ignores any further arguments.
-#define ALIAS(name, target) GYRE_API __typeof__(target) name __attribute__((alias(#target)))
+// Exports `name` for a function of this file, which ignores any further arguments. It is weak so
+// that profilers show the other name.
+#define ALIAS(name, target) GYRE_API __typeof__(target) name __attribute__((weak, alias(#target)))
 
 // Exports GC_set_NAME and GC_get_NAME.
 #define ACCESSORS(T, name, variable)                              \

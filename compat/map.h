@@ -26,7 +26,7 @@ map_entry *map_take(map *self, const void *key);
 // Moves the entries for which `leaves` returns true to the front of the list `*taken`.
 void map_take_if(map *self, bool (*leaves)(map_entry *entry), map_entry **taken);
 
-#define MAP_FOR_EACH(entry, self)                               \
+#define MAP_FOR_EACH(entry, self)                              \
   for (size_t bucket = 0; bucket < (self)->capacity; bucket++) \
     for (map_entry *entry = (self)->buckets[bucket]; entry; entry = entry->next)
 

@@ -53,6 +53,7 @@ READS_ANY_MEMORY void gyre_visit_pinned_range(gyre_visitor *visitor, const void 
 
 static uintptr_t unmarked_object_at(const void *pointer, const char *call) {
   if (!in_marked_hook) gyre_fatal("%s was called outside the hook `marked`", call);
+  if (!in_heap((uintptr_t)pointer) || is_marked((uintptr_t)pointer)) return 0;
   uintptr_t object = object_at(pointer);
   return object && !is_marked(object) ? object : 0;
 }

@@ -1,7 +1,26 @@
 load("@local_config_platform//:constraints.bzl", "HOST_CONSTRAINTS")
-load("//tools/build:defs.bzl", "gyre_binary")
+load("//tools/build:defs.bzl", "gyre_binary", "gyre_library")
+load("//tests/support:settings.bzl", "PLANS")
 
-# All of this needs Debian's headers, libraries or programs, which are installed for the host alone.
+gyre_library(
+    name = "runtime_cases",
+    testonly = True,
+    srcs = ["runtime_test.c"],
+    deps = ["//tests/support"],
+)
+
+[
+    cc_test(
+        name = "runtime_test_" + plan,
+        size = "small",
+        env = env,
+        linkstatic = True,
+        deps = [":runtime_cases"],
+    )
+    for plan, env in PLANS.items()
+]
+
+# The rest needs Debian's headers, libraries or programs, which are installed for the host alone.
 
 filegroup(
     name = "programs",

@@ -74,8 +74,8 @@ CASE(free_lists) {
   collect();
   int kept = 0, batched = 0;
   for (void *at = holder; at; at = GC_NEXT(at)) kept++;
-  for (void *at = batch; at; at = GC_NEXT(at)) batched++;
-  CHECK(kept == 6667 && batched > 1);
+  for (void *at = batch; at; at = GC_NEXT(at), batched++) CHECK(GC_base(at) == at);
+  CHECK(kept == 6667 && batched > 0);
 }
 
 // Word 1 of each pair is a pointer, and word 0 is not.

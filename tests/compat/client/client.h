@@ -15,11 +15,9 @@
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 
-#define CASE(name)                                            \
-  static void name(void);                                     \
-  __attribute__((constructor)) static void add_##name(void) { \
-    add_case(#name, name);                                    \
-  }                                                           \
+#define CASE(name)                                                                     \
+  static void name(void);                                                              \
+  __attribute__((constructor)) static void add_##name(void) { add_case(#name, name); } \
   static void name(void)
 
 _Noreturn void fail(const char *file, int line, const char *condition);

@@ -42,13 +42,13 @@ case $1 in
           }" -c "total" </dev/null
     ;;
   neko)
-    echo "tree = function(depth) {
-            if (depth == 0) \$array(null, null) else \$array(tree(depth - 1), tree(depth - 1))
-          }
-          count = function(node) { if (node == null) 0 else 1 + count(node[0]) + count(node[1]) }
-          var kept = tree(14), total = 0, i = 0;
-          while ((i += 1) <= 20 * $scale) total += count(tree(11)) + \$ssize(\"tree \" + i);
-          \$print(total, \" \", count(kept), \"\\n\");" >trees.neko
+    printf %s "tree = function(depth) {
+                 if (depth == 0) \$array(null, null) else \$array(tree(depth - 1), tree(depth - 1))
+               }
+               count = function(node) { if (node == null) 0 else 1 + count(node[0]) + count(node[1]) }
+               var kept = tree(14), total = 0, i = 0;
+               while ((i += 1) <= 20 * $scale) total += count(tree(11)) + \$ssize(\"tree \" + i);
+               \$print(total, \" \", count(kept), \"\\n\");" >trees.neko
     nekoc trees.neko
     neko trees.n
     ;;
