@@ -61,9 +61,28 @@ STARTED = [
 ]
 
 gyre_binary(
+    name = "malloc_loop",
+    srcs = ["drop_in/malloc_loop.c"],
+    linkopts = ["-lgc"],
+    target_compatible_with = HOST_ONLY,
+)
+
+sh_binary(
+    name = "on_either_libgc",
+    srcs = ["drop_in/run.sh"],
+    data = [
+        ":malloc_loop",
+        "//:libgc.so.1",
+        "//tests/compat:programs",
+    ],
+    target_compatible_with = HOST_ONLY,
+)
+
+gyre_binary(
     name = "bench",
     srcs = glob(["driver/*"]) + ["harness/common.h"],
     data = [
+        ":on_either_libgc",
         "//examples/scheme",
         "//examples/scheme:programs",
         "//examples/scheme:scheme_libgc",

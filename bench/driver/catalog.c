@@ -7,15 +7,25 @@
 
 enum { MAX_KNOWN = 2048, START_UP_LAUNCHES = 50 };
 
-static const char *const parts[] = {"throughput", "latency", "memory", "micro"};
+static const char *const parts[] = {"throughput", "latency", "memory", "micro", "drop-in"};
 
-static const struct {
+typedef struct {
   const char *name;
   long sizes[HUGE];
-} scheme_programs[] = {
+} external_program;
+
+static const external_program scheme_programs[] = {
     {"mailboxes", {20, 600, 4000}},     {"sorting", {200, 6000, 40000}},
     {"streams", {1000, 25000, 120000}}, {"trees", {8, 14, 17}},
     {"versions", {200, 3000, 16000}},   {"words", {200, 8000, 50000}},
+};
+
+// They are linked to libgc, and run on Gyre's libgc.so.1 as they are.
+static const external_program drop_in_programs[] = {
+    {"guile", {1, 30, 200}},       {"guile-compiled", {1, 20, 150}},
+    {"malloc-loop", {1, 20, 200}}, {"neko", {1, 40, 300}},
+    {"nix", {1, 20, 200}},         {"poke", {1, 40, 300}},
+    {"w3m", {1, 20, 100}},
 };
 
 typedef struct {
@@ -118,6 +128,24 @@ static void offer_scheme(catalog *self, const char *name, int size, long argumen
   offer(self, &wanted, LIBGC, "examples/scheme/scheme_libgc");
 }
 
+static void offer_drop_in(catalog *self, const char *name, int size, long scale) {
+  trial wanted = {.part = "drop-in", .size = size, .threads = 1, .launches = 1, .external = true};
+  snprintf(wanted.workload, MAX_NAME, "%s", name);
+  wanted.arguments[0] = (char *)name;
+  wanted.arguments[1] = number_text(scale);
+  offer(self, &wanted, CONSERVATIVE, "bench/on_either_libgc");
+  offer(self, &wanted, LIBGC, "bench/on_either_libgc");
+}
+
+static void offer_each(catalog *self, const external_program *programs, size_t count,
+                       void (*offer_one)(catalog *, const char *name, int size, long argument)) {
+  for (size_t i = 0; i < count; i++) {
+    for (int size = TINY; size < HUGE; size++) {
+      offer_one(self, programs[i].name, size, programs[i].sizes[size]);
+    }
+  }
+}
+
 static void offer_start_up(catalog *self) {
   for (int size = TINY; size <= LARGE; size += LARGE - TINY) {
     trial wanted = {"start-up", "micro", .size = size, .threads = 1,
@@ -137,11 +165,8 @@ trial *choose_trials(const options *chosen) {
   check_patterns("threads", chosen->threads, "1,2,8");
   catalog self = {.chosen = chosen};
   FOR_EACH_MANAGER(m) offer_workloads(&self, m);
-  for (size_t i = 0; i < LENGTH(scheme_programs); i++) {
-    for (int size = TINY; size < HUGE; size++) {
-      offer_scheme(&self, scheme_programs[i].name, size, scheme_programs[i].sizes[size]);
-    }
-  }
+  offer_each(&self, scheme_programs, LENGTH(scheme_programs), offer_scheme);
+  offer_each(&self, drop_in_programs, LENGTH(drop_in_programs), offer_drop_in);
   offer_start_up(&self);
   check_patterns("workloads", chosen->workloads, self.known_workloads);
   if (!self.first) die("no run fits all of the options");

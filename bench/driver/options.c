@@ -11,7 +11,7 @@
 static const char usage[] =
     "usage: bazel run -c opt //bench -- [OPTION...]\n"
     "A LIST has commas between its items, which may be shell patterns.\n"
-    "  --workloads LIST  Workloads, or parts: throughput, latency, memory, micro (all).\n"
+    "  --workloads LIST  Workloads, or parts: throughput, latency, memory, micro, drop-in (all).\n"
     "  --managers LIST   gyre, generational, conservative, libgc, glibc, mimalloc, and gyre with\n"
     "                    other loads: plain (no compaction either), conditional (all).\n"
     "  --sizes LIST      tiny, small, large, huge (small,large). Huge needs 16 GiB.\n"

@@ -144,6 +144,30 @@ static void print_growth(const trial *first) {
   print_target("any call's unit cost at ten times the size, over before", worst, AT_MOST, 3, name);
 }
 
+static double drop_in_gain(const trial *subject) {
+  return median(subject, LIBGC, "wall_ms") / median(subject, CONSERVATIVE, "wall_ms");
+}
+
+static void print_drop_in(const trial *first) {
+  // By their profiles, these spend a third of their time or more in libgc.
+  static const char *const busy[] = {"guile", "guile-compiled", "neko", "poke", "w3m"};
+  double product = 1;
+  size_t count = LENGTH(busy);
+  for (size_t i = 0; i < count; i++) product *= drop_in_gain(main_trial(first, busy[i]));
+  at_least("libgc.so.1, times faster than libgc, mean of busy programs",
+           pow(product, 1.0 / (double)count), 1.5);
+  FOR_EACH_TRIAL(each, first) {
+    if (!is_in(each, "drop-in") || each->size != main_size(first)) continue;
+    char what[2 * MAX_NAME];
+    snprintf(what, sizeof what, "  on %s", each->workload);
+    bool is_loop = !strcmp(each->workload, "malloc-loop");
+    at_least(what, drop_in_gain(each), is_loop ? 2 : 1);
+    if (is_loop) continue;
+    at_most("    peak RSS over libgc's",
+            median(each, CONSERVATIVE, "peak_rss_mib") / median(each, LIBGC, "peak_rss_mib"), 1.1);
+  }
+}
+
 void print_targets(const trial *first) {
   printf("\n%-62s %11s %11s\n", "targets of the default plan", "target", "measured");
   if (main_size(first) != LARGE) puts("  (They are set for the large size, which was not run.)");
@@ -152,4 +176,5 @@ void print_targets(const trial *first) {
   print_compaction(first);
   print_small_costs(first);
   print_growth(first);
+  print_drop_in(first);
 }
