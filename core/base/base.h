@@ -51,7 +51,7 @@ GYRE_INLINE unsigned count_bits(uint64_t mask) { return (unsigned)__builtin_popc
 
 // `count` ones from bit `first`. The count is 1 to 64.
 GYRE_INLINE uint64_t bit_run(size_t first, size_t count) {
-  return UINT64_MAX >> (64 - count) << first;
+  return UINT64_MAX >> (64 - count) % 64 << first;
 }
 
 // The lowest run of ones in a mask.

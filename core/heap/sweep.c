@@ -9,6 +9,12 @@
 typedef uint64_t __attribute__((may_alias)) side_word;
 typedef int8_t __attribute__((vector_size(16), may_alias)) side_vector;
 
+static bool is_zero(side_vector sides) {
+  uint64_t halves[2];
+  memcpy(halves, &sides, sizeof halves);
+  return !(halves[0] | halves[1]);
+}
+
 static side_word *side_words(const gyre_block *block) {
   return (side_word *)side_of(block_start(block));
 }
@@ -87,10 +93,9 @@ void gyre_sweep_local_objects(gyre_block *block) {
     survivors |= kept;
     gaps |= kept == 0;
   }
-  static const side_vector none;
-  if (!memcmp(&survivors, &none, sizeof none)) {
+  if (is_zero(survivors)) {
     block->free_granules = block->largest_hole = BLOCK_GRANULES;
-  } else if (!memcmp(&gaps, &none, sizeof none)) {
+  } else if (is_zero(gaps)) {
     block->free_granules = block->largest_hole = 0;
   } else {
     gyre_measure_block(block);

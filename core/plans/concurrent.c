@@ -106,7 +106,7 @@ static void collect(gyre_cause cause) {
   gyre_release_old_addresses();
   gyre_sweep_cycle(&cycle);
   gyre_compact_concurrently(gyre_selection_for(cause), threads,
-                            awaited ? &(bool){false} : &gyre_compaction_should_yield);
+                            awaited ? NULL : &gyre_compaction_should_yield);
   gyre_end_cycle(&cycle);
 }
 

@@ -15,11 +15,11 @@
 #include "signals/handshake.h"
 
 #define MIN_PATIENCE (400 * MICROSECOND)
-#define MAX_PATIENCE SECOND
+#define MAX_PATIENCE (400 * MILLISECOND)
 #define PROTECTION_TIME (150 * MICROSECOND)
 
 // The program is left at least this many times the time that compaction takes from it.
-enum { PROGRAM_SHARE = 6, MAX_ATTEMPTS = 6 };
+enum { PROGRAM_SHARE = 6, BACKGROUND_ATTEMPTS = 6 };
 
 // How long a rendezvous waits for a late thread. It doubles when that is too short.
 static uint64_t patience = MIN_PATIENCE;
@@ -42,28 +42,30 @@ static void pin_roots(gyre_thread *thread) {
   gyre_visit_thread_roots(thread, pin_if_in_batch, NULL);
 }
 
-// Returns with the world stopped, or false.
-static bool rendezvous(void) {
-  for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+// Returns with the world stopped, or false. A cycle that somebody awaits goes on until it has been
+// as patient as it may be, since no later one is sure to come.
+static bool rendezvous(bool awaited) {
+  for (int attempt = 1;; attempt++) {
     if (gyre_stop_world(pin_roots, patience)) {
       patience = max_size(MIN_PATIENCE, patience - patience / 4);
       return true;
     }
     COUNT(batches_skipped, 1);
-    gyre_sleep_until(gyre_now() + 2 * patience);
+    bool gives_up = patience == MAX_PATIENCE || (!awaited && attempt == BACKGROUND_ATTEMPTS);
     patience = min_size(MAX_PATIENCE, 2 * patience);
+    if (gives_up) return false;
+    gyre_sleep_until(gyre_now() + min_size(patience, 20 * MILLISECOND));
   }
-  return false;
 }
 
 // Returns whether compaction should go on. `most_chunks` follows the faults that a batch causes.
-static bool move_batch(gyre_batch *batch, size_t *most_chunks) {
+static bool move_batch(gyre_batch *batch, size_t *most_chunks, bool awaited) {
   if (!gyre_handles_faults() || !gyre_can_protect()) {
     COUNT(batches_skipped, 1);
     return false;
   }
   uint64_t start = gyre_now(), fault_time = LOAD_RELAXED(&gyre_counters.fault_ns);
-  if (!rendezvous()) return false;
+  if (!rendezvous(awaited)) return false;
   bool committed = gyre_commit_batch(batch, gyre_now() + PROTECTION_TIME);
   gyre_resume_world();
   uint64_t pause = min_size(gyre_now() - start, MILLISECOND);
@@ -94,8 +96,9 @@ void gyre_compact_concurrently(gyre_selection selection, unsigned threads,
   gyre_take_notes(max_size(4 * MIB, gyre_counters.live_bytes / 2));
   gyre_batch batch = {.protects = true, .threads = threads};
   size_t most_chunks = 1;
-  while (gyre_plan_batch(&batch, most_chunks, epoch) && move_batch(&batch, &most_chunks) &&
-         !LOAD_RELAXED(interrupted)) {
+  while (gyre_plan_batch(&batch, most_chunks, epoch) &&
+         move_batch(&batch, &most_chunks, !interrupted) &&
+         !(interrupted && LOAD_RELAXED(interrupted))) {
   }
   gyre_heal_unnoted();
   gyre_handshake(gyre_flush_notes, 0, epoch);

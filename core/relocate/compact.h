@@ -6,7 +6,8 @@
 #include "core/heap/object.h"
 #include "core/relocate/candidates.h"
 
-// Beside the program, batch by batch, until it is done or `*interrupted` is set.
+// Beside the program, batch by batch, until it is done or `*interrupted` is set. With NULL
+// there, somebody is waiting for all of it to be done.
 void gyre_compact_concurrently(gyre_selection selection, unsigned threads, const bool *interrupted);
 
 // With the world stopped and no local object left. `other_slots` visits any further slots to heal.

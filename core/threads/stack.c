@@ -7,6 +7,7 @@
 #include "arch/arch.h"
 #include "core/base/guarded.h"
 #include "core/heap/object.h"
+#include "core/threads/checkers.h"
 #include "core/threads/thread_locals.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
   gyre_address_fn *visit;
   void *state;
   size_t bytes;
+  void *fake_stack;
 } scan;
 
 static bool on_own_stack(const gyre_thread *thread, uintptr_t address) {
@@ -39,6 +41,7 @@ static bool adopt_first_stack(gyre_thread *thread, uintptr_t stack_pointer) {
 }
 
 void gyre_find_stack(gyre_thread *thread) {
+  if (__asan_get_current_fake_stack) thread->fake_stack = __asan_get_current_fake_stack();
   if (thread->id == getpid() && adopt_first_stack(thread, (uintptr_t)__builtin_frame_address(0)))
     return;
   pthread_attr_t attributes;
@@ -75,7 +78,9 @@ void gyre_stop_at(gyre_thread *thread, void *stack_pointer) {
 
 static void visit_if_in_heap(scan *self, uintptr_t word) {
   uintptr_t address = address_in(word, SLOT_AMBIGUOUS);
-  if (address) self->visit(self->state, address);
+  if (!address) return;
+  (void)VALGRIND_MAKE_MEM_DEFINED(&address, sizeof address);
+  self->visit(self->state, address);
 }
 
 static bool is_tagged_reference(uintptr_t word) {
@@ -107,12 +112,22 @@ static READS_ANY_MEMORY void scan_copy(scan *self, uintptr_t begin, uintptr_t en
   self->bytes += end - begin;
 }
 
+static READS_ANY_MEMORY void scan_fake_frames(scan *self, uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = align_up(begin, sizeof at); at + sizeof at <= end; at += sizeof at) {
+    void *word = (void *)*(const volatile gyre_word *)at, *low, *high;
+    if (__asan_addr_is_in_fake_stack(self->fake_stack, word, &low, &high)) {
+      scan_copy(self, (uintptr_t)low, (uintptr_t)high, (uintptr_t)low);
+    }
+  }
+}
+
 static void scan_range(const void *begin, const void *end, void *self) {
   scan_copy(self, (uintptr_t)begin, (uintptr_t)end, (uintptr_t)begin);
+  if (((scan *)self)->fake_stack) scan_fake_frames(self, (uintptr_t)begin, (uintptr_t)end);
 }
 
 void gyre_visit_stack_words(uintptr_t begin, uintptr_t end, gyre_address_fn *visit, void *state) {
-  scan_copy(&(scan){NULL, visit, state, 0}, begin, end, begin);
+  scan_copy(&(scan){NULL, visit, state, 0, NULL}, begin, end, begin);
 }
 
 static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
@@ -130,6 +145,8 @@ static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
 static void scan_general_registers(scan *self, const ucontext_t *context) {
   uintptr_t registers[GYRE_ARCH_MAX_REGISTERS];
   size_t count = gyre_arch_general_registers(context, registers);
+  if (self->fake_stack)
+    scan_fake_frames(self, (uintptr_t)registers, (uintptr_t)(registers + count));
   for (size_t i = 0; i < count; i++) {
     visit_word(self, registers[i]);
     for (size_t j = 0; j < count; j++) {
@@ -158,7 +175,8 @@ static bool is_live_frame(const gyre_thread *thread, uintptr_t address, uintptr_
 }
 
 size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit, void *state) {
-  scan self = {thread->context, visit, state, 0};
+  scan self = {thread->context, visit, state, 0, thread->fake_stack};
+  VALGRIND_DISABLE_ERROR_REPORTING;
   const gyre_stop *stop = &thread->stop;
   uintptr_t lowest = stop->stack_pointer - (stop->context ? gyre_arch_red_zone() : 0);
   if (stop->alternate_top) {
@@ -186,6 +204,7 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
     }
   }
   gyre_visit_thread_locals(thread, scan_unsafe_range, &self);
+  VALGRIND_ENABLE_ERROR_REPORTING;
   return self.bytes;
 }
 

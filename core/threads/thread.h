@@ -78,6 +78,7 @@ typedef struct gyre_thread {
   uintptr_t stack_low, stack_high;   // Of the stack that it is on.
   gyre_fibre *fibre;                 // NULL if that is its own.
   gyre_suspended_stack home;         // Its own, while it is on a fibre.
+  void *fake_stack;                  // AddressSanitizer's, if it has one.
   gyre_stop stop;
   uint8_t unfinished[GYRE_MAX_INLINE_SIZE / GYRE_GRANULE];
   const ucontext_t *interrupted[MAX_NESTED_HANDLERS];  // By handlers of the program's.
