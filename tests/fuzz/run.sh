@@ -4,4 +4,4 @@
 set -euo pipefail
 LLVM_LIBRARY=$(ldd "$(command -v clang)" | awk '/libLLVM/ { print $3 }')
 export LLVM_LIBRARY
-exec "$1" "-artifact_prefix=${TEST_UNDECLARED_OUTPUTS_DIR:-.}/" "${@:2}"
+exec "$1" -timeout=120 "-artifact_prefix=${TEST_UNDECLARED_OUTPUTS_DIR:-.}/" "${@:2}"
