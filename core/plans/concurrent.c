@@ -117,8 +117,9 @@ static void pace(gyre_thread *thread, size_t bytes) {
 
 const gyre_plan gyre_concurrent_plan = {
     .specification = {"concurrent",
-                      {WRITE_BARRIER_NEEDS, [GYRE_OPERATION_READ] = {GYRE_MECHANISM_RECORDING_READ},
-                       [GYRE_OPERATION_WEAK_READ] = {GYRE_MECHANISM_WEAK_READ}},
+                      {WRITE_BARRIER_NEEDS,
+                       [GYRE_OPERATION_READ] = {.mechanisms = GYRE_MECHANISM_RECORDING_READ},
+                       [GYRE_OPERATION_WEAK_READ] = {.mechanisms = GYRE_MECHANISM_WEAK_READ}},
                       &gyre_shared_fast_paths},
     .policies = {&gyre_escape_policy, &gyre_snapshot_policy, &gyre_relocation_policy},
     .young = YOUNG_LOCAL,

@@ -47,7 +47,7 @@ static void pin_roots(gyre_thread *thread) {
 static bool rendezvous(bool awaited) {
   for (int attempt = 1;; attempt++) {
     if (gyre_stop_world(pin_roots, patience)) {
-      patience = max_size(MIN_PATIENCE, patience - patience / 4);
+      patience = max_size(MIN_PATIENCE, patience / 2);
       return true;
     }
     COUNT(batches_skipped, 1);
