@@ -46,8 +46,12 @@ static int install(int signal, const struct sigaction *wanted) {
   struct sigaction action = {.sa_sigaction = on_signal};
   action.sa_flags = (wanted->sa_flags & ~SA_RESETHAND) | SA_SIGINFO | SA_NODEFER;
   if (signal == HANDSHAKE_SIGNAL) action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigfillset(&action.sa_mask);
-  sigdelset(&action.sa_mask, SIGSEGV);
+  // Not sigfillset, which leaves out cancellation's signal, and that would unwind out of a
+  // handshake. Every word is filled, because QEMU reads the second one on some ISAs.
+  const uint64_t all_but_faults = ~bit_run(SIGSEGV - 1, 1);
+  for (size_t at = 0; at < sizeof action.sa_mask; at += sizeof all_but_faults) {
+    memcpy((char *)&action.sa_mask + at, &all_but_faults, sizeof all_but_faults);
+  }
   return LIBC(sigaction)(signal, &action, NULL);
 }
 
@@ -92,6 +96,7 @@ static void call_program(const struct sigaction *action, int signal, siginfo_t *
     if (sigismember(&context->uc_sigmask, other) == 1) sigaddset(&mask, other);
   }
   gyre_thread *thread = gyre_this_context.thread;
+  if (thread && gyre_holds_itself(thread)) thread = NULL;  // It has crashed while collecting.
   bool was_blocked = thread && gyre_is_blocked(thread);
   gyre_stop stop = thread ? thread->stop : (gyre_stop){0};
   unsigned depth = thread ? thread->handler_depth++ : 0;
@@ -149,8 +154,8 @@ static bool attach_at_first_load(ucontext_t *context, uintptr_t address) {
 static bool serve(int signal, siginfo_t *info, ucontext_t *context) {
   if (signal == HANDSHAKE_SIGNAL) return gyre_on_handshake_signal(info, context);
   if (signal != SIGSEGV || info->si_code <= 0) return false;
-  gyre_recover_from_guarded_read(context);
   uintptr_t address = (uintptr_t)info->si_addr;
+  gyre_recover_from_guarded_read(context, address);
   return gyre_serve_barrier_fault(context, address) || attach_at_first_load(context, address);
 }
 

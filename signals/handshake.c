@@ -31,6 +31,7 @@ static struct {
   uint64_t deadline;
   uint64_t spin_until;
   unsigned running;
+  gyre_thread *collector;  // If it is attached.
   uint32_t unanswered;
   uint32_t news;  // Changes whenever the collector should look at the threads again.
   uint32_t gate;
@@ -124,6 +125,10 @@ void gyre_attend(void) {
 
 bool gyre_is_blocked(const gyre_thread *thread) { return LOAD(&thread->status) & BLOCKED; }
 
+bool gyre_holds_itself(const gyre_thread *thread) {
+  return LOAD(&thread->status) & HELD && LOAD_RELAXED(&request.collector) == thread;
+}
+
 static bool signal_is_masked(void) {
   sigset_t mask;
   gyre_set_signal_mask(SIG_BLOCK, NULL, &mask);
@@ -182,6 +187,7 @@ static bool ask(gyre_thread *thread) {
 }
 
 static void ask_all(gyre_thread_fn *work, bool stops) {
+  STORE_RELAXED(&request.collector, gyre_this_context.thread);
   request.work = work;
   request.stops = stops;
   request.running = 0;

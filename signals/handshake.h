@@ -43,4 +43,7 @@ void gyre_enter_blocked(gyre_thread *thread);
 void gyre_leave_blocked(gyre_thread *thread);
 bool gyre_is_blocked(const gyre_thread *thread);
 
+// Whether the thread is the collector, and cannot leave its region until it has let itself go.
+bool gyre_holds_itself(const gyre_thread *thread);
+
 #endif  // GYRE_SIGNALS_HANDSHAKE_H_

@@ -11,6 +11,6 @@
 bool gyre_try_read(uintptr_t *to, const void *from, size_t count);
 
 // For the fault handler. Does not return if the fault was gyre_try_read's.
-void gyre_recover_from_guarded_read(const ucontext_t *context);
+void gyre_recover_from_guarded_read(const ucontext_t *context, uintptr_t address);
 
 #endif  // GYRE_CORE_BASE_GUARDED_H_
