@@ -22,7 +22,7 @@ enum {
 // The low bits of the gate. The rest counts stops, so that a slow waiter never misses an opening.
 enum { GATE_OPEN, GATE_GATHERING, GATE_SHUT, GATE_STATES = 4 };
 
-#define SPIN_TIME (200 * MICROSECOND)
+#define SPIN_TIME (400 * MICROSECOND)
 
 static struct {
   gyre_thread_fn *work;
@@ -190,9 +190,9 @@ static void ask_all(gyre_thread_fn *work, bool stops) {
   STORE_RELAXED(&request.collector, gyre_this_context.thread);
   request.work = work;
   request.stops = stops;
-  request.running = 0;
   // With too few cores, a spinning thread only keeps out one that has yet to answer.
-  request.spin_until = gyre_threads.count < gyre_cores ? gyre_now() + SPIN_TIME : 0;
+  request.spin_until = request.running < gyre_cores ? gyre_now() + SPIN_TIME : 0;
+  request.running = 0;
   STORE(&request.unanswered, gyre_threads.count);
   for (gyre_thread *thread = gyre_threads.first, *next; thread; thread = next) {
     next = thread->next;

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "core/heap/pools.h"
+#include "core/heap/prefault.h"
 #include "core/local/budget.h"
 #include "core/local/nursery.h"
 #include "core/local/promote.h"
@@ -54,6 +55,7 @@ static void prepare_to_take(gyre_thread *thread, size_t bytes) {
   gyre_count_allocation(thread);
   leave_gyre();
   gyre_note_activity(true);
+  if (bytes == BLOCK_SIZE) gyre_prefault_if_needed();
   gyre_active_plan->pace(thread, bytes);
 }
 

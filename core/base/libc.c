@@ -6,7 +6,6 @@
 
 DECLARE_LIBC(pthread_sigmask);
 DECLARE_LIBC(pthread_create);
-DECLARE_LIBC(pthread_detach);
 
 void *gyre_find_in_libc(void **cache, const char *name) {
   void *function = LOAD_RELAXED(cache);
@@ -36,14 +35,3 @@ sigset_t gyre_block_signals(void) {
   return old;
 }
 
-bool gyre_start_own_thread(const char *name, void *(*start)(void *), void *argument) {
-  sigset_t mask = gyre_block_signals();
-  pthread_t thread;
-  bool started = gyre_create_pthread(&thread, NULL, start, argument) == 0;
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
-  if (started) {
-    pthread_setname_np(thread, name);
-    LIBC(pthread_detach)(thread);
-  }
-  return started;
-}

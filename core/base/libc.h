@@ -27,7 +27,4 @@ int gyre_create_pthread(pthread_t *thread, const pthread_attr_t *attributes, voi
 // Blocks every signal that the program might handle, and returns the mask to restore.
 sigset_t gyre_block_signals(void);
 
-// Starts a detached thread of Gyre's own, with signals blocked. Returns whether it could.
-bool gyre_start_own_thread(const char *name, void *(*start)(void *), void *argument);
-
 #endif  // GYRE_CORE_BASE_LIBC_H_

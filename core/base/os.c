@@ -41,6 +41,10 @@ void gyre_discard_and_zero(uintptr_t begin, size_t bytes) {
   memset((void *)last, 0, end - last);
 }
 
+void gyre_touch(uintptr_t begin, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += 4 * KIB) *(volatile char *)(begin + at) = 0;
+}
+
 uint64_t gyre_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);

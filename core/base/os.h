@@ -19,6 +19,9 @@ bool gyre_discard(uintptr_t begin, size_t bytes);
 // Zeroes a range, by giving back as much of it as it can.
 void gyre_discard_and_zero(uintptr_t begin, size_t bytes);
 
+// Makes the kernel find pages for a range whose contents do not matter, or are zero.
+void gyre_touch(uintptr_t begin, size_t bytes);
+
 uint64_t gyre_now(void);
 void gyre_sleep_until(uint64_t time);
 

@@ -1,9 +1,12 @@
 #include "core/base/workers.h"
 
-#include "core/base/libc.h"
+#include "core/base/helper.h"
 #include "core/base/os.h"
 
+enum { MAX_WORKERS = 63 };
+
 static struct {
+  gyre_helper workers[MAX_WORKERS];
   unsigned started;
   void (*job)(void *);
   void *argument;
@@ -26,13 +29,14 @@ static void *work(void *unused) {
 }
 
 void gyre_start_workers(unsigned count) {
-  while (pool.started + 1 < count && gyre_start_own_thread("gyre-worker", work, NULL)) {
+  while (pool.started < min_size(count - 1, MAX_WORKERS) && gyre_start_helper(&pool.workers[pool.started], "gyre-worker", work)) {
     pool.started++;
   }
 }
 
 void gyre_run_in_parallel(unsigned count, void (*job)(void *), void *argument) {
   uint32_t helpers = min_size(count - 1, pool.started);
+  for (unsigned i = 0; helpers && i < pool.started; i++) gyre_keep_helper_away(&pool.workers[i]);
   pool.job = job;
   pool.argument = argument;
   STORE(&pool.owed, helpers);
@@ -46,4 +50,4 @@ void gyre_run_in_parallel(unsigned count, void (*job)(void *), void *argument) {
   }
 }
 
-void gyre_forget_workers_after_fork(void) { pool.started = 0; }
+void gyre_forget_workers_after_fork(void) { memset(&pool, 0, sizeof pool); }

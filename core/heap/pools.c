@@ -151,6 +151,21 @@ gyre_block *gyre_take_empty_blocks(size_t count, size_t limit) {
   return first;
 }
 
+gyre_chunk *gyre_take_returned_chunk(void) {
+  for (size_t index = 0, seen_size = heap_size();; index++) {
+    if ((index = next_chunk_in(POOL_RETURNED, index)) == NO_CHUNK) {
+      if (!gyre_extend_heap(seen_size, 1, add_new_chunks)) return NULL;
+      index = seen_size / CHUNK_SIZE;
+      seen_size = heap_size();
+    }
+    gyre_chunk *chunk = &gyre_heap.chunks[index];
+    if (COMPARE_AND_SWAP(&chunk->pools[POOL_RETURNED], UINT64_MAX, 0)) {
+      COUNT(heap_bytes, CHUNK_SIZE);
+      return chunk;
+    }
+  }
+}
+
 static gyre_block *make_small(gyre_block *block, uint32_t epoch) {
   block->dirty = true;
   block->free_granules = block->largest_hole = BLOCK_GRANULES;

@@ -23,6 +23,9 @@ void gyre_add_to_pool(gyre_chunk *chunk, gyre_pool pool, uint64_t blocks);
 // bytes in use past `limit`, or if the kernel refuses.
 gyre_block *gyre_take_empty_blocks(size_t count, size_t limit);
 
+// Takes the lowest chunk whose memory is all with the kernel, or NULL. It counts as resident.
+gyre_chunk *gyre_take_returned_chunk(void);
+
 // Takes one empty block for small objects.
 gyre_block *gyre_take_empty_block(uint32_t epoch, size_t limit);
 

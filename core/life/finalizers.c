@@ -1,6 +1,6 @@
 #include "core/life/finalizers.h"
 
-#include "core/base/libc.h"
+#include "core/base/helper.h"
 #include "core/base/lock.h"
 #include "core/base/os.h"
 #include "core/base/stats.h"
@@ -27,8 +27,7 @@ static uint32_t running, awaiting;  // Finalizers, and threads that wait for the
 static gyre_vector waiting;
 static size_t surviving;
 
-static bool thread_started;
-static uint32_t wakeups;
+static gyre_helper finalizer_thread;
 
 static entry *entry_at(const gyre_vector *list, size_t index) {
   return &VECTOR_AT(list, entry, index);
@@ -176,25 +175,24 @@ size_t gyre_run_finalizers(void) {
 
 static void *finalize_for_ever(void *unused) {
   for (;;) {
-    uint32_t seen = LOAD(&wakeups);
+    uint32_t seen = helper_wakeups(&finalizer_thread);
     run_due();
     gyre_thread_detach();  // Or its stack would keep the last object.
-    while (LOAD(&wakeups) == seen) gyre_wait(&wakeups, seen, GYRE_NEVER);
+    gyre_helper_sleep(&finalizer_thread, seen, GYRE_NEVER);
   }
   return unused;
 }
 
 void gyre_wake_finalizer_thread(void) {
   if (gyre_settings.manual_finalizers || !LOAD_RELAXED(&due.count)) return;
-  if (!thread_started)
-    thread_started = gyre_start_own_thread("gyre-finalizer", finalize_for_ever, NULL);
-  FETCH_ADD(&wakeups, 1);
-  gyre_wake(&wakeups);
+  if (gyre_start_helper(&finalizer_thread, "gyre-finalizer", finalize_for_ever)) {
+    gyre_wake_helper(&finalizer_thread);
+  }
 }
 
 void gyre_await_finalizer_thread(void) {
   uint64_t progress = 0, deadline = 0;
-  while (LOAD(&thread_started) && (LOAD_RELAXED(&due.count) || LOAD(&running))) {
+  while (gyre_helper_exists(&finalizer_thread) && (LOAD_RELAXED(&due.count) || LOAD(&running))) {
     uint64_t count = LOAD_RELAXED(&gyre_counters.finalizers_run) + 1;
     if (count != progress) deadline = gyre_now() + 100 * MILLISECOND;
     if (gyre_now() >= deadline) return;
@@ -205,7 +203,7 @@ void gyre_await_finalizer_thread(void) {
 
 void gyre_reset_finalizers_after_fork(void) {
   const gyre_thread *thread = gyre_this_context.thread;
-  thread_started = false;
+  finalizer_thread = (gyre_helper){0};
   awaiting = 0;
   running = thread && thread->conditions & WHILE_FINALIZING;
 }

@@ -6,6 +6,7 @@
 #include "core/base/libc.h"
 #include "core/base/os.h"
 #include "core/base/workers.h"
+#include "core/heap/prefault.h"
 #include "core/life/finalizers.h"
 #include "core/plans/scheduler.h"
 #include "core/threads/plan.h"
@@ -31,6 +32,7 @@ static void *quiesce(void *unused) {
   STORE(&gyre_compaction_should_yield, false);
   lock(&gyre_threads.lock);
   gyre_handshake_locked(shut_out);
+  lock(&gyre_prefault_lock);
   return unused;
 }
 
@@ -41,6 +43,7 @@ static void in_parent(void) {
   FOR_EACH_THREAD(thread) {
     if (EXCHANGE(&thread->shut_out, 0)) gyre_wake(&thread->shut_out);
   }
+  unlock(&gyre_prefault_lock);
   unlock(&gyre_threads.lock);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -61,6 +64,7 @@ static void in_child(void) {
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();
   gyre_forget_workers_after_fork();
+  gyre_reset_prefaulting_after_fork();
   gyre_set_signal_mask(SIG_SETMASK, &forkers_mask, NULL);
 }
 

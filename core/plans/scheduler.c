@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <time.h>
 
+#include "core/base/helper.h"
 #include "core/base/libc.h"
 #include "core/base/os.h"
 #include "core/base/stats.h"
@@ -16,8 +17,8 @@
 gyre_lock gyre_collector_lock;
 bool gyre_compaction_should_yield;
 
-static bool background_started, requested;
-static uint32_t wakeups;
+static gyre_helper background;
+static bool requested;
 
 typedef struct {
   void (*job)(void *);
@@ -52,11 +53,11 @@ static void collect_for_growth(void *unused) {
 
 static void *run_in_background(void *unused) {
   for (;;) {
-    uint32_t seen = LOAD(&wakeups);
+    uint32_t seen = helper_wakeups(&background);
     bool grown = LOAD(&requested);
     uint64_t next_look = grown ? 0 : gyre_next_idle_collection();
     if (next_look > gyre_now()) {
-      gyre_wait(&wakeups, seen, next_look);
+      gyre_helper_sleep(&background, seen, next_look);
       continue;
     }
     lock(&gyre_collector_lock);
@@ -70,13 +71,9 @@ static void *run_in_background(void *unused) {
 
 // A program whose heap stays small never has one.
 static bool wake_background_thread(void) {
-  if (!LOAD(&background_started) && !EXCHANGE(&background_started, true) &&
-      !gyre_start_own_thread("gyre-collector", run_in_background, NULL)) {
-    STORE(&background_started, false);
-    return false;
-  }
-  FETCH_ADD(&wakeups, 1);
-  gyre_wake(&wakeups);
+  if (!gyre_start_helper(&background, "gyre-collector", run_in_background)) return false;
+  gyre_keep_helper_away(&background);
+  gyre_wake_helper(&background);
   return true;
 }
 
@@ -88,7 +85,7 @@ void gyre_request_cycle(void) {
 }
 
 void gyre_note_activity(bool may_start_thread) {
-  if (gyre_idle_watch_needs_waking() && (may_start_thread || LOAD(&background_started))) {
+  if (gyre_idle_watch_needs_waking() && (may_start_thread || gyre_helper_exists(&background))) {
     gyre_rouse_idle_watch();
     wake_background_thread();
   }
@@ -131,6 +128,7 @@ void gyre_collect_local(void) {
 
 void gyre_reset_scheduler_after_fork(void) {
   gyre_collector_lock = (gyre_lock){0};
-  background_started = requested = false;
+  background = (gyre_helper){0};
+  requested = false;
   gyre_reset_idle_watch();
 }

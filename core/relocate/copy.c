@@ -49,9 +49,8 @@ bool gyre_reserve_room(size_t granules, bool contended, uint32_t epoch) {
     gyre_block *block = gyre_take_empty_block(epoch, SIZE_MAX);
     if (!block) return false;
     // Touched now, so that no handler has to wait for the kernel to find pages.
-    for (size_t at = 0; at < BLOCK_SIZE; at += 4 * KIB)
-      *(volatile char *)(block_start(block) + at) = 0;
-    STORE_RELAXED(side_of(block_start(block)), 0);
+    gyre_touch(block_start(block), BLOCK_SIZE);
+    gyre_touch((uintptr_t)side_of(block_start(block)), BLOCK_GRANULES);
     gyre_block **link = &room.unused;
     while (*link) link = &(*link)->next;
     block->next = NULL;

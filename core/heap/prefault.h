@@ -1,0 +1,17 @@
+// While the heap grows, a helper touches its next chunks first. The kernel may take milliseconds to
+// find and clear a huge page, and the program would otherwise wait for that.
+
+#ifndef GYRE_CORE_HEAP_PREFAULT_H_
+#define GYRE_CORE_HEAP_PREFAULT_H_
+
+#include "core/base/lock.h"
+
+// For a thread that is about to take blocks, and holds nothing.
+void gyre_prefault_if_needed(void);
+
+// Held while the helper has a chunk in hand.
+extern gyre_lock gyre_prefault_lock;
+
+void gyre_reset_prefaulting_after_fork(void);
+
+#endif  // GYRE_CORE_HEAP_PREFAULT_H_
