@@ -15,6 +15,7 @@ GYRE_ONLY = [
 COLLECTED = [
     "latency/compaction.c",
     "throughput/persistent_map.c",
+    "throughput/rope.c",
 ]
 
 EVERYWHERE = glob(

@@ -34,11 +34,21 @@ static uintptr_t relocate(uintptr_t address, size_t *copies_left) {
   return address;
 }
 
+// As is_old_address, from a table that stays in the cache. No rendezvous comes during a handler.
+static bool is_evacuated(uintptr_t address) {
+  return LOAD_RELAXED(&chunk_of(address)->evacuated) >> address / BLOCK_SIZE % CHUNK_BLOCKS & 1;
+}
+
+static bool may_be_stale(uintptr_t word) {
+  uintptr_t address = address_in(word, SLOT_AMBIGUOUS);
+  return address && is_evacuated(address);
+}
+
 static void heal_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
   healing *self = state;
   if (kind == SLOT_DATA || kind == SLOT_AMBIGUOUS) return;
   uintptr_t word = LOAD_RELAXED(slot), old = address_in(word, kind);
-  if (!old || !is_old_address(old)) return;
+  if (!old || !is_evacuated(old)) return;
   uintptr_t current = relocate(old, &self->copies_left);
   if (!current || !COMPARE_AND_SWAP(slot, word, word + (current - old))) return;
   // What a weak slot leads to may be dead, and being swept.
@@ -52,7 +62,8 @@ static void heal_recorded(healing *self, gyre_word *field) {
   uintptr_t address = (uintptr_t)field;
   gyre_slot_kind kind;
   if (in_heap(address)) {
-    if (!is_old_address(address)) heal_slot(self, field, kind_in_side(side_at(address), address));
+    if (is_evacuated(address) || !may_be_stale(LOAD_RELAXED(field))) return;
+    heal_slot(self, field, kind_in_side(side_at(address), address));
   } else if ((kind = gyre_static_kind(field, false))) {
     heal_slot(self, field, kind);
   } else if (gyre_this_context.ready) {  // If not, another thread may be forking.

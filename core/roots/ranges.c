@@ -6,53 +6,92 @@
 
 enum { SLICE = 4096 };
 
+// A search tree in order of address, and a heap in order of hash, which keeps it balanced. Nodes
+// are named by one more than their index, since the vector moves as it grows.
+typedef struct {
+  gyre_root_range range;
+  size_t children[2];
+} node;
+
 static gyre_lock ranges_lock;
-static gyre_vector ranges;  // In order of address.
+static gyre_vector nodes;
+static size_t root, vacant;  // Vacant nodes are linked by their first child.
 
-static gyre_root_range *range_number(size_t index) {
-  return &VECTOR_AT(&ranges, gyre_root_range, index);
-}
+static node *node_at(size_t name) { return &VECTOR_AT(&nodes, node, name - 1); }
+static uint64_t rank_of(size_t name) { return hash_word((uintptr_t)node_at(name)->range.begin); }
 
-static size_t first_ending_after(const gyre_word *word) {
-  size_t low = 0, high = ranges.count;
-  while (low < high) {
-    size_t middle = (low + high) / 2;
-    if (range_number(middle)->end > word) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
+static gyre_root_range first_ending_after(const gyre_word *word) {
+  gyre_root_range found = {0};
+  for (size_t name = root; name;) {
+    bool before = node_at(name)->range.end <= word;
+    if (!before) found = node_at(name)->range;
+    name = node_at(name)->children[before];
   }
-  return low;
+  return found;
 }
 
 static gyre_root_range find(const gyre_word *word) {
-  size_t index = first_ending_after(word);
-  bool found = index < ranges.count && range_number(index)->begin <= word;
-  return found ? *range_number(index) : (gyre_root_range){0};
+  gyre_root_range range = first_ending_after(word);
+  return range.begin <= word ? range : (gyre_root_range){0};
+}
+
+static size_t *child_towards(size_t name, const gyre_word *begin) {
+  return &node_at(name)->children[node_at(name)->range.begin < begin];
+}
+
+static size_t new_node(gyre_root_range range) {
+  size_t name = vacant;
+  if (name) {
+    vacant = node_at(name)->children[0];
+  } else if (VECTOR_PUSH(&nodes, node, (node){0})) {
+    name = nodes.count;
+  } else {
+    gyre_no_memory_for("the list of roots");
+  }
+  node_at(name)->range = range;
+  return name;
 }
 
 void gyre_add_range(gyre_root_range range) {
   lock(&ranges_lock);
-  size_t index = first_ending_after(range.begin);
-  if (index < ranges.count && range_number(index)->begin < range.end) {
+  gyre_root_range next = first_ending_after(range.begin);
+  if (next.kind && next.begin < range.end) {
     gyre_fatal("the roots at %p overlap those added at %p", (void *)range.begin,
-               (void *)range_number(index)->begin);
+               (void *)next.begin);
   }
-  if (!VECTOR_PUSH(&ranges, gyre_root_range, range)) gyre_no_memory_for("the list of roots");
-  memmove(range_number(index + 1), range_number(index), (ranges.count - 1 - index) * sizeof range);
-  *range_number(index) = range;
+  size_t name = new_node(range), *link = &root;
+  while (*link && rank_of(*link) > rank_of(name)) link = child_towards(*link, range.begin);
+  // What was there is split in two, to be the new node's children.
+  size_t *sides[2] = {&node_at(name)->children[0], &node_at(name)->children[1]};
+  for (size_t rest = *link; rest;) {
+    bool after = node_at(rest)->range.begin > range.begin;
+    *sides[after] = rest;
+    sides[after] = &node_at(rest)->children[!after];
+    rest = *sides[after];
+  }
+  *sides[0] = *sides[1] = 0;
+  *link = name;
   unlock(&ranges_lock);
+}
+
+static void remove_node(size_t *link) {
+  size_t name = *link, sides[2] = {node_at(name)->children[0], node_at(name)->children[1]};
+  while (sides[0] && sides[1]) {
+    bool after = rank_of(sides[1]) > rank_of(sides[0]);
+    *link = sides[after];
+    link = &node_at(sides[after])->children[!after];
+    sides[after] = *link;
+  }
+  *link = sides[0] | sides[1];
+  node_at(name)->children[0] = vacant;
+  vacant = name;
 }
 
 void gyre_shorten_range(gyre_word *begin, size_t count) {
   lock(&ranges_lock);
-  size_t index = first_ending_after(begin);
-  if (index < ranges.count && range_number(index)->begin == begin &&
-      (range_number(index)->end -= count) <= begin) {
-    memmove(range_number(index), range_number(index + 1),
-            (--ranges.count - index) * sizeof(gyre_root_range));
-  }
+  size_t *link = &root;
+  while (*link && node_at(*link)->range.begin != begin) link = child_towards(*link, begin);
+  if (*link && (node_at(*link)->range.end -= count) <= begin) remove_node(link);
   unlock(&ranges_lock);
 }
 
@@ -66,8 +105,7 @@ gyre_root_range gyre_range_at(const gyre_word *word) {
 void gyre_visit_ranges(gyre_slot_fn *visit, void *state) {
   lock(&ranges_lock);
   gyre_word *at = NULL;
-  for (size_t index; (index = first_ending_after(at)) < ranges.count; pass_lock(&ranges_lock)) {
-    gyre_root_range range = *range_number(index);
+  for (gyre_root_range range; (range = first_ending_after(at)).kind; pass_lock(&ranges_lock)) {
     if (at < range.begin) at = range.begin;
     for (gyre_word *end = at + min_size(SLICE, range.end - at); at < end; at++) {
       visit(state, at, range.kind);
