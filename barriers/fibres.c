@@ -7,6 +7,7 @@
 
 #include "arch/arch.h"
 #include "core/threads/plan.h"
+#include "core/threads/stack.h"
 
 enum { MIN_STACK = 4096 };
 
@@ -51,6 +52,7 @@ void gyre_remove_fibre(gyre_fibre *fibre) {
 
 // A thread's own stack never goes to another, and stays among that thread's roots.
 static void suspend(gyre_thread *thread, uintptr_t stack_pointer) {
+  gyre_stop_at(thread, (void *)stack_pointer);  // The first thread's stack may have grown.
   gyre_fibre *fibre = thread->fibre;
   if (stack_pointer < thread->stack_low || stack_pointer >= thread->stack_high) {
     gyre_fatal("gyre_switch_fibre was called on a stack that Gyre was not told of");

@@ -3,50 +3,69 @@
 #include "barriers/slot.h"
 #include "core/mark/weak.h"
 
+// Each of these is a tail call, so its return address is still in the program.
 static NOINLINE void store_anywhere(void *field, uintptr_t value, gyre_field_kind kind,
-                                    gyre_site site) {
+                                    const char *site) {
   gyre_thread *thread = gyre_this_context.ready ? gyre_this_context.ready : gyre_get_ready();
-  gyre_slot slot = describe_slot(thread, field, kind, site);
-  write_slot(thread, &slot, value, site);
+  gyre_slot slot = describe_slot(thread, field, kind, THIS_SITE(site));
+  write_slot(thread, &slot, value, THIS_SITE(site));
   leave_gyre();
 }
 
-static NOINLINE void store_checked(gyre_thread *thread, gyre_word *field, uintptr_t value,
-                                   gyre_field_kind kind, uint8_t side, bool shows_value) {
-  gyre_slot slot = {field, (gyre_slot_kind)kind, side, 0};
-  if (shows_value) apply(policies_of(thread)->incoming, thread, &slot, value);
+static NOINLINE void store_checked(gyre_word *field, uintptr_t value, gyre_field_kind kind,
+                                   bool is_local_value) {
+  gyre_thread *thread = gyre_this_context.ready;
+  gyre_slot slot = {field, (gyre_slot_kind)kind, side_at((uintptr_t)field), 0};
+  const gyre_policy_set *policies = policies_of(thread);
+  if (is_local_value || !policies->only_local_words)
+    apply(policies->incoming, thread, &slot, value);
   replace_word(thread, &slot, value);
   leave_gyre();
 }
 
+// The side byte of the object that a valid word refers to, or just START for an immediate. With no
+// branch on the value, which is seldom predictable.
+GYRE_INLINE uint8_t side_of_value(const gyre_heap_view *heap, uintptr_t word,
+                                  gyre_field_kind kind) {
+  uintptr_t is_reference = -(uintptr_t)!is_immediate(word, (gyre_slot_kind)kind);
+  if (kind == GYRE_KIND_TAGGED) word &= gyre_settings.tagging.address_mask;
+  uintptr_t offset = (word - heap->base) & is_reference;  // The heap's first granule is never used.
+  if (UNLIKELY(offset >= heap->size || offset % GRANULE)) return 0;
+  return side_in_view(heap, heap->base + offset) | (GYRE_SIDE_START & ~is_reference);
+}
+
 // Most stores that get here are valid, and in an old object; and most of those concern no policy.
 // They take no further call.
-void gyre_store_slow(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
+GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, const char *site) {
   gyre_context *context = &gyre_this_context;
   gyre_hold_handshakes(context);
-  gyre_thread *thread = context->ready;
   gyre_heap_view heap = {context->window_base, context->window_size, context->side_bias};
-  uintptr_t address = (uintptr_t)field, target = value;
+  uintptr_t address = (uintptr_t)field;
   uint8_t side = address - heap.base < heap.size ? side_in_view(&heap, address) : 0;
-  uint8_t target_side =
-      is_immediate(value, (gyre_slot_kind)kind) ? GYRE_SIDE_START
-      : decode_in_view(&heap, &target, (gyre_slot_kind)kind) && target % GRANULE == 0
-          ? side_in_view(&heap, target)
-          : 0;
-  if (UNLIKELY((side & (GYRE_SIDE_ALL_QUIET | GYRE_SIDE_DECLARED)) != GYRE_SIDE_DECLARED ||
-               kind_in_side(side, address) != (gyre_slot_kind)kind ||
-               !(target_side & GYRE_SIDE_START) || !thread)) {
-    store_anywhere(field, value, kind, THIS_SITE(site));
-    return;
+  bool is_old_field = (side & (GYRE_SIDE_ALL_QUIET | GYRE_SIDE_DECLARED)) == GYRE_SIDE_DECLARED &&
+                      (side >> (address / 4 & 2) & 3) == kind;
+  uint8_t value_side = LIKELY(is_old_field) ? side_of_value(&heap, value, kind) : 0;
+  if (UNLIKELY(!(value_side & GYRE_SIDE_START) || !context->ready)) {
+    store_anywhere(field, value, kind, site);
+  } else if (value_side & GYRE_SIDE_LOCAL || !gyre_ignores_old_stores[context->ready->conditions]) {
+    store_checked(field, value, kind, value_side & GYRE_SIDE_LOCAL);
+  } else {
+    STORE_RELEASE(field, value);
+    leave_gyre();
   }
-  const gyre_policy_set *policies = policies_of(thread);
-  bool shows_value = target_side & GYRE_SIDE_LOCAL || !policies->only_local_words;
-  if (shows_value || policies->outgoing[0]) {
-    store_checked(thread, field, value, kind, side, shows_value);
-    return;
+}
+
+static NOINLINE void store_other_kind(void *field, uintptr_t value, gyre_field_kind kind,
+                                      const char *site) {
+  store(field, value, kind, site);
+}
+
+void gyre_store_slow(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
+  if (LIKELY(kind == GYRE_KIND_STRONG)) {
+    store(field, value, GYRE_KIND_STRONG, site);
+  } else {
+    store_other_kind(field, value, kind, site);
   }
-  STORE_RELEASE((gyre_word *)field, value);
-  leave_gyre();
 }
 
 // What the program may see of a slot's word, which is `*raw`.

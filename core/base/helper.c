@@ -13,11 +13,15 @@ enum { ABSENT, STARTING, STARTED };
 bool gyre_helper_exists(const gyre_helper *helper) { return LOAD(&helper->state) != ABSENT; }
 
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *)) {
-  if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING)) return true;
+  if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING))
+    return true;
   sigset_t mask = gyre_block_signals();
   bool started = gyre_create_pthread(&helper->thread, NULL, run, NULL) == 0;
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   if (started) {
+    cpu_set_t cores;  // Its creator may be a helper, which has fewer.
+    if (!sched_getaffinity(getpid(), sizeof cores, &cores))
+      pthread_setaffinity_np(helper->thread, sizeof cores, &cores);
     pthread_setname_np(helper->thread, name);
     LIBC(pthread_detach)(helper->thread);
   }
@@ -29,7 +33,8 @@ bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void 
 void gyre_keep_helper_away(gyre_helper *helper) {
   int core = sched_getcpu();
   cpu_set_t cores;
-  if (core < 0 || LOAD(&helper->state) != STARTED || EXCHANGE(&helper->avoided_core, core + 1) == core + 1 ||
+  if (core < 0 || LOAD(&helper->state) != STARTED ||
+      EXCHANGE(&helper->avoided_core, core + 1) == core + 1 ||
       sched_getaffinity(getpid(), sizeof cores, &cores) || CPU_COUNT(&cores) < 2) {
     return;
   }

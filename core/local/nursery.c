@@ -11,6 +11,7 @@
 #define BARREN_YIELD (BLOCK_SIZE / 8)
 
 size_t gyre_growth;
+bool gyre_holes_abound;
 
 static void push_block(gyre_block **list, gyre_block *block) {
   block->next = *list;
@@ -137,13 +138,15 @@ static gyre_block *take_used_block(const gyre_thread *thread, gyre_pool first) {
   return NULL;
 }
 
-// Small holes are slow to allocate in, which pays only for objects that stay.
+// Small holes are slow to allocate in, which pays only for objects that stay, or to stop them
+// from adding up.
 static gyre_block *take_block(const gyre_thread *thread, bool small, size_t bytes) {
   gyre_pool fitting = small                  ? POOL_SMALL_HOLES
                       : bytes <= MEDIUM_HOLE ? POOL_MEDIUM_HOLES
                       : bytes <= BIG_HOLE    ? POOL_BIG_HOLES
                                              : POOL_EMPTY;
-  bool choosy = fitting < POOL_BIG_HOLES && thread->nursery.dies_young;
+  bool choosy =
+      fitting < POOL_BIG_HOLES && thread->nursery.dies_young && !LOAD_RELAXED(&gyre_holes_abound);
   gyre_block *block = take_used_block(thread, choosy ? POOL_BIG_HOLES : fitting);
   if (!block) block = gyre_take_empty_block(thread->epoch, gyre_settings.max_heap);
   return block ? block : take_used_block(thread, fitting);

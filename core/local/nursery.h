@@ -9,6 +9,9 @@
 // Bytes that have become global, or are wasted among global objects, since Gyre started.
 extern size_t gyre_growth;
 
+// The last sweep left more room in holes than the heap is meant to grow by.
+extern bool gyre_holes_abound;
+
 // Moves a lane to the next hole of its block that takes `bytes`. Returns false if there is none,
 // or if the nursery is due for collection.
 bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes);

@@ -193,8 +193,8 @@ void gyre_publish(gyre_thread *thread, uintptr_t object) {
       return;
     }
   } while (continues_object(sides[++granules]));
+  if (thread->conditions & ONCE_SCANNED) mark_now(object, granules);  // First, as in `claim`.
   FENCE_RELEASE();
   for (size_t i = 0; i < granules; i++) clear_local(sides + i, sides[i]);
   thread->nursery.promoted += granules * GRANULE;
-  if (thread->conditions & ONCE_SCANNED) mark_now(object, granules);
 }

@@ -45,6 +45,8 @@ void gyre_sweep_cycle(gyre_cycle *cycle) {
   gyre_reset_work();
   gyre_queue_condemned();
   STORE_RELAXED(&gyre_counters.live_bytes, gyre_sweep_heap(gyre_threads.epoch));
+  STORE_RELAXED(&gyre_holes_abound,
+                gyre_bytes_in_use() > gyre_counters.live_bytes + 2 * gyre_headroom());
   cycle->swept_at = gyre_now();
 }
 

@@ -71,7 +71,10 @@ static void *run_in_background(void *unused) {
 
 // A program whose heap stays small never has one.
 static bool wake_background_thread(void) {
-  if (!gyre_start_helper(&background, "gyre-collector", run_in_background)) return false;
+  if (!gyre_start_helper(&background, "gyre-collector", run_in_background)) {
+    STORE(&requested, false);  // Another thread may have asked while this one was trying.
+    return false;
+  }
   gyre_keep_helper_away(&background);
   gyre_wake_helper(&background);
   return true;

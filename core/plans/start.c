@@ -61,6 +61,7 @@ void gyre_start(void) {
 }
 
 void gyre_retire_thread(gyre_thread *thread) {
+  if (thread->fibre) STORE(&thread->fibre->running, false);
   gyre_flush_shaded(thread);
   gyre_flush_notes(thread);
   gyre_vector_free(&thread->retained_garbage);

@@ -19,7 +19,7 @@
 #define PROTECTION_TIME (150 * MICROSECOND)
 
 // The program is left at least this many times the time that compaction takes from it.
-enum { PROGRAM_SHARE = 6, BACKGROUND_ATTEMPTS = 6 };
+enum { PROGRAM_SHARE = 6, PERSISTENCE = 8, BACKGROUND_ATTEMPTS = 6 };
 
 // How long a rendezvous waits for a late thread. It doubles when that is too short.
 static uint64_t patience = MIN_PATIENCE;
@@ -92,13 +92,17 @@ void gyre_compact_concurrently(gyre_selection selection, unsigned threads,
                                const bool *interrupted) {
   uint32_t epoch = gyre_threads.epoch;
   if (!gyre_select_candidates(selection, epoch)) return;
+  uint64_t start = gyre_now();
   gyre_handshake(start_noting, WHILE_NOTING, epoch);
   gyre_take_notes(max_size(4 * MIB, gyre_counters.live_bytes / 2));
   gyre_batch batch = {.protects = true, .threads = threads};
-  size_t most_chunks = 1;
+  // If it always gave way at once, the walk would be wasted each time while the heap went on
+  // growing.
+  uint64_t persists_until = gyre_now() + PERSISTENCE * (gyre_now() - start);
+  size_t most_chunks = 2;
   while (gyre_plan_batch(&batch, most_chunks, epoch) &&
          move_batch(&batch, &most_chunks, !interrupted) &&
-         !(interrupted && LOAD_RELAXED(interrupted))) {
+         !(interrupted && LOAD_RELAXED(interrupted) && gyre_now() >= persists_until)) {
   }
   gyre_heal_unnoted();
   gyre_handshake(gyre_flush_notes, 0, epoch);

@@ -109,13 +109,23 @@ static READS_ANY_MEMORY void note_any_slot(void *traced, gyre_word *slot, gyre_s
   note_slot(traced, slot, kind);
 }
 
+// The granules with slots are listed first, so that their memory is on its way when it is read.
 static void note_range(void *unused, uintptr_t begin, uintptr_t end) {
-  for (uintptr_t at = begin; at < end; at += GRANULE) {
-    uint8_t side = side_at(at);
-    if (!(side & GYRE_SIDE_KINDS)) {
-      if (!(side_word_at(at) & GYRE_SIDE_KINDS * EACH_BYTE)) at += 7 * GRANULE;
-    } else if (!(side & GYRE_SIDE_LOCAL) && !visit_simple_granule(at, side, note_slot, unused)) {
-      visit_granule(at, side, note_any_slot, has_shape(side, SIDE_TRACED) ? (void *)at : NULL);
+  enum { LISTED = 256 };
+  uintptr_t listed[LISTED + 8];
+  while (begin < end) {
+    size_t count = 0;
+    for (; begin < end && count < LISTED; begin += 8 * GRANULE) {
+      FOR_EACH_BIT(bit, nonzero_bytes(side_word_at(begin) & GYRE_SIDE_KINDS * EACH_BYTE)) {
+        __builtin_prefetch((void *)(listed[count++] = begin + bit / 8 * GRANULE));
+      }
+    }
+    for (size_t i = 0; i < count && listed[i] < end; i++) {
+      uint8_t side = side_at(listed[i]);
+      if (side & GYRE_SIDE_LOCAL || visit_simple_granule(listed[i], side, note_slot, unused))
+        continue;
+      visit_granule(listed[i], side, note_any_slot,
+                    has_shape(side, SIDE_TRACED) ? (void *)listed[i] : NULL);
     }
   }
 }

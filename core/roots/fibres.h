@@ -5,13 +5,7 @@
 #define GYRE_CORE_ROOTS_FIBRES_H_
 
 #include "core/heap/object.h"
-
-struct gyre_fibre {
-  uintptr_t low, high;
-  uintptr_t stack_pointer;  // `high` while it has nothing to scan: it is new, or it is running.
-  bool running;
-  size_t index;  // In the list, under its lock.
-};
+#include "core/threads/thread.h"
 
 void gyre_list_fibre(gyre_fibre *fibre);
 void gyre_unlist_fibre(gyre_fibre *fibre);

@@ -2,6 +2,8 @@
 
 gyre_policy_set gyre_policy_sets[CONDITION_SETS];
 
+bool gyre_ignores_old_stores[CONDITION_SETS];
+
 static void append(gyre_policy_fn **list, gyre_policy_fn *function) {
   while (*list) list++;
   *list = function;
@@ -22,5 +24,6 @@ void gyre_add_policy(const gyre_policy *policy) {
     }
     append(set->outgoing, policy->outgoing);
     append(set->published, policy->published);
+    gyre_ignores_old_stores[conditions] = set->only_local_words && !set->outgoing[0];
   }
 }

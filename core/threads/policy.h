@@ -44,6 +44,9 @@ typedef struct {
 
 extern gyre_policy_set gyre_policy_sets[CONDITION_SETS];
 
+// Whether no policy of a set cares when one global object is stored in another.
+extern bool gyre_ignores_old_stores[CONDITION_SETS];
+
 // Policies run in the order in which they were added. No other thread may be using Gyre.
 void gyre_add_policy(const gyre_policy *policy);
 

@@ -55,7 +55,20 @@ void gyre_find_stack(gyre_thread *thread) {
   thread->stack_high = (uintptr_t)low + size;
 }
 
+// A thread that exits on a fibre jumps back to its own stack, for its destructors.
+static void notice_return_home(gyre_thread *thread, uintptr_t stack_pointer) {
+  if (!thread->fibre || thread->handler_depth || on_own_stack(thread, stack_pointer) ||
+      stack_pointer < thread->home.low || stack_pointer >= thread->home.high) {
+    return;
+  }
+  STORE(&thread->fibre->running, false);
+  thread->fibre = NULL;
+  thread->stack_low = thread->home.low;
+  thread->stack_high = thread->home.high;
+}
+
 static void stop(gyre_thread *thread, uintptr_t stack_pointer, const ucontext_t *context) {
+  notice_return_home(thread, stack_pointer);
   thread->stop = (gyre_stop){.stack_pointer = stack_pointer, .context = context};
   stack_t alternate;
   // An alternate stack may be an array on the thread's own, above the frames that are in use.

@@ -63,6 +63,13 @@ typedef struct {
   uintptr_t low, pointer, high;
 } gyre_suspended_stack;
 
+struct gyre_fibre {
+  uintptr_t low, high;
+  uintptr_t stack_pointer;  // `high` while it has nothing to scan: it is new, or it is running.
+  bool running;
+  size_t index;  // In the list of fibres, under its lock.
+};
+
 // The thread itself writes all of this, or the collector while it holds the thread; see
 // signals/handshake.h. The exceptions are marked.
 typedef struct gyre_thread {

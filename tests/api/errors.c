@@ -168,6 +168,15 @@ FATAL_CASE(Verify, NamesAnOmittedBarrier, CONCURRENT | VERIFIED, SIGABRT,
   test_collect();
 }
 
+static void on_abort(int signal) { (void)signal; }
+
+FATAL_CASE(Verify, AbortsFromItsPauseThroughTheProgramsHandler, CONCURRENT | VERIFIED, SIGABRT,
+           "GYRE_VERIFY") {
+  signal(SIGABRT, on_abort);
+  elsewhere(store_without_barrier);
+  test_collect();
+}
+
 static sigjmp_buf recovery;
 static void *volatile fault_address;
 

@@ -43,6 +43,34 @@ CASE(RootRanges, ConservativeOnesPinUntilRemoved, ALL_PLANS | VERIFIED) {
   CHECK(!exercise_range());
 }
 
+enum { MANY_RANGES = 2000 };
+static bool added[MANY_RANGES];
+
+static void toggle_ranges(void) {
+  static uint64_t seed;
+  for (long step = 0; step < 3 * MANY_RANGES; step++) {
+    long i = (long)(test_random(&seed) % MANY_RANGES);
+    if ((added[i] = !added[i])) {
+      GYRE_ADD_ROOTS(&range[i], 1);
+      GYRE_STORE(range[i], new_cell(i));
+    } else {
+      GYRE_STORE(range[i], NULL);
+      gyre_remove_roots(&range[i]);
+    }
+  }
+}
+
+CASE(RootRanges, ManyComeAndGoInAnyOrder, ALL_PLANS | VERIFIED) {
+  range = calloc(MANY_RANGES, sizeof *range);
+  for (int round = 0; round < 4; round++) {
+    elsewhere(toggle_ranges);
+    test_collect();
+    for (long i = 0; i < MANY_RANGES; i++) {
+      if (added[i]) CHECK_EQUAL(GYRE_LOAD(range[i])->value, i);
+    }
+  }
+}
+
 static cell_field fixed[3];
 
 static void build_fixed(void) {

@@ -19,6 +19,12 @@ TEST(Fibres, MigrateWithSolePointersOnTheirStacks) {
   EXPECT_GE(test_stats().cycles, rounds);
 }
 
+TEST(Fibres, MayEndTheirThread) {
+  fibre_outcome outcome = run_thread_that_exits_on_a_fibre();
+  EXPECT_EQ(outcome.checks, 1u);
+  EXPECT_EQ(outcome.damaged, 0u);
+}
+
 TEST(FibresDeathTest, MisuseIsNamed) {
   char stack[64];
   EXPECT_DEATH(gyre_add_fibre(stack, sizeof stack), "no stack");

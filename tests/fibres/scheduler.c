@@ -146,3 +146,36 @@ bool object_lives_as_long_as_its_fibre(void) {
   test_run_and_forget(look_at_watched, &afterwards);
   return while_suspended && !afterwards;
 }
+
+static void exit_here(void) {
+  gyre_begin_fibre();
+  pthread_exit(NULL);
+}
+
+static void collect_in_destructor(void *unused) {
+  (void)unused;
+  const cell *pair = new_pair(1);
+  gyre_collect();
+  test_churn(1024 * 1024);
+  check_pair(pair, 1);
+}
+
+static void *exit_on_a_fibre(void *key) {
+  pthread_setspecific(*(pthread_key_t *)key, key);
+  makecontext(&fibres[0].context, exit_here, 0);
+  run_for_a_while(&fibres[0]);
+  abort();
+}
+
+fibre_outcome run_thread_that_exits_on_a_fibre(void) {
+  checks = damaged = 0;
+  pthread_key_t key;
+  pthread_t thread;
+  make_fibres(1);
+  if (pthread_key_create(&key, collect_in_destructor) ||
+      gyre_thread_create(&thread, NULL, exit_on_a_fibre, &key))
+    abort();
+  pthread_join(thread, NULL);
+  remove_fibres();
+  return (fibre_outcome){checks, damaged, 0};
+}

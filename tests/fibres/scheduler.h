@@ -14,6 +14,9 @@ typedef struct {
 // Each fibre runs `rounds` times, each time on the next of two threads.
 fibre_outcome run_fibres(size_t count, size_t rounds);
 
+// Its destructor collects, back on its own stack.
+fibre_outcome run_thread_that_exits_on_a_fibre(void);
+
 // Whether a fibre's object is alive while it is suspended, and dead once it is removed.
 bool object_lives_as_long_as_its_fibre(void);
 

@@ -93,3 +93,18 @@ CASE(Memory, GoesBackWhileTheProgramIsIdle, ALL_PLANS) {
   while (!is_emulated() && test_resident_bytes() > resident - 24 * MIB) nap(200000);
   CHECK_THAT(test_stats().returned_bytes, >=, 24 * MIB);
 }
+
+// Few objects survive the nursery, and those die at random, so blocks are left with small holes.
+CASE(Memory, ScatteredSurvivorsDoNotMakeTheHeapGrowForEver, CONCURRENT) {
+  if (is_emulated()) skip_case();
+  enum { KEPT = 200000 };
+  cell_field *kept = GYRE_NEW_FIELDS(cell_field, KEPT);
+  uint64_t seed = 1, peak = 0;
+  for (long i = 0; i < 60 * KEPT; i++) {
+    GYRE_STORE(kept[test_random(&seed) % KEPT], new_cell(i));
+    gyre_keep_alive(gyre_alloc_bytes(200));
+    if (i % 4096 == 0 && test_stats().heap_bytes > peak) peak = test_stats().heap_bytes;
+  }
+  CHECK_THAT(test_stats().promoted_bytes, >, 150 * MIB);
+  CHECK_THAT(peak, <, 128 * MIB);
+}
