@@ -52,8 +52,11 @@ static bool send_signal(gyre_thread *thread) {
 // The handler is the only place where a running thread answers.
 static void answer_by_signal(gyre_thread *thread) {
   if (!(LOAD(&thread->status) & ASKED)) return;
+  sigset_t mask =
+      gyre_block_signals();  // A handler might jump away with the bit set, and none sent.
   // A second signal would clear the bit early, and the first could then land in a blocking call.
   if (!(FETCH_OR(&thread->status, SIGNALLED) & SIGNALLED)) send_signal(thread);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
 }
 
 static void do_work(gyre_thread *thread) {

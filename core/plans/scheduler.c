@@ -89,8 +89,10 @@ void gyre_request_cycle(void) {
 
 void gyre_note_activity(bool may_start_thread) {
   if (gyre_idle_watch_needs_waking() && (may_start_thread || gyre_helper_exists(&background))) {
+    sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
     gyre_rouse_idle_watch();
     wake_background_thread();
+    gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   }
 }
 
