@@ -23,17 +23,6 @@ static NOINLINE void store_checked(gyre_word *field, uintptr_t value, gyre_field
   leave_gyre();
 }
 
-// The side byte of the object that a valid word refers to, or just START for an immediate. With no
-// branch on the value, which is seldom predictable.
-GYRE_INLINE uint8_t side_of_value(const gyre_heap_view *heap, uintptr_t word,
-                                  gyre_field_kind kind) {
-  uintptr_t is_reference = -(uintptr_t)!is_immediate(word, (gyre_slot_kind)kind);
-  if (kind == GYRE_KIND_TAGGED) word &= gyre_settings.tagging.address_mask;
-  uintptr_t offset = (word - heap->base) & is_reference;  // The heap's first granule is never used.
-  if (UNLIKELY(offset >= heap->size || offset % GRANULE)) return 0;
-  return side_in_view(heap, heap->base + offset) | (GYRE_SIDE_START & ~is_reference);
-}
-
 // Most stores that get here are valid, and in an old object; and most of those concern no policy.
 // They take no further call.
 GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, const char *site) {
@@ -44,7 +33,7 @@ GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, 
   uint8_t side = address - heap.base < heap.size ? side_in_view(&heap, address) : 0;
   bool is_old_field = (side & (GYRE_SIDE_ALL_QUIET | GYRE_SIDE_DECLARED)) == GYRE_SIDE_DECLARED &&
                       (side >> (address / 4 & 2) & 3) == kind;
-  uint8_t value_side = LIKELY(is_old_field) ? side_of_value(&heap, value, kind) : 0;
+  uint8_t value_side = LIKELY(is_old_field) ? side_of_value(&heap, value, (gyre_slot_kind)kind) : 0;
   if (UNLIKELY(!(value_side & GYRE_SIDE_START) || !context->ready)) {
     store_anywhere(field, value, kind, site);
   } else if (value_side & GYRE_SIDE_LOCAL || !gyre_ignores_old_stores[context->ready->conditions]) {

@@ -14,9 +14,9 @@ GYRE_INLINE gyre_slot describe_slice(gyre_thread *thread, gyre_word *first, size
   return slot;
 }
 
-// Whether no policy needs to see the words one by one. Static fields do, to be enrolled.
-static bool is_covered(gyre_thread *thread, const gyre_slot *first, size_t count,
-                       const void *source) {
+// Static fields must be seen, to be enrolled.
+bool gyre_is_covered(gyre_thread *thread, const gyre_slot *first, size_t count,
+                     const void *source) {
   if (gyre_settings.verify || (!first->side && gyre_is_static(first->address))) return false;
   for (const gyre_policy *const *policy = policies_of(thread)->all; *policy; policy++) {
     if (!(*policy)->incoming || (*policy)->incoming_unless & thread->conditions) continue;
@@ -34,7 +34,7 @@ static bool needs_old_words(const gyre_thread *thread, const gyre_slot *first) {
 void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_moment moment,
                     gyre_site site) {
   if (moment == GYRE_BEFORE ? !needs_old_words(thread, &slot)
-                            : count > 1 && is_covered(thread, &slot, count, NULL)) {
+                            : count > 1 && gyre_is_covered(thread, &slot, count, NULL)) {
     return;
   }
   for (; count--; slot.address++) {
@@ -77,7 +77,7 @@ static void copy_piece(gyre_word *to, const gyre_word *from, size_t count, gyre_
   gyre_thread *thread = enter_gyre();
   gyre_slot slot = describe_slice(thread, to, count, kind, site);
   if (kind != GYRE_KIND_WEAK && !needs_old_words(thread, &slot) &&
-      is_covered(thread, &slot, count, from)) {
+      gyre_is_covered(thread, &slot, count, from)) {
     FENCE_RELEASE();
     move_words(to, from, count);
   } else {
@@ -121,7 +121,8 @@ static void fill_piece(gyre_word *to, uintptr_t word, size_t count, gyre_field_k
   gyre_slot slot = describe_slice(thread, to, count, kind, site);
   write_slot(thread, &slot, word, site);
   slot.address++;
-  if (count > 1 && !needs_old_words(thread, &slot) && is_covered(thread, &slot, count - 1, to)) {
+  if (count > 1 && !needs_old_words(thread, &slot) &&
+      gyre_is_covered(thread, &slot, count - 1, to)) {
     word = LOAD_RELAXED(to);
     FENCE_RELEASE();
     for (size_t i = 1; i < count; i++) STORE_RELAXED(to + i, word);

@@ -31,6 +31,16 @@ GYRE_INLINE bool is_immediate(uintptr_t word, gyre_slot_kind kind) {
   return (word & tagging->tag_mask) != tagging->reference_tag || !(word & tagging->address_mask);
 }
 
+// The side byte of the object that a valid word refers to, or just START for an immediate. With no
+// branch on the value, which is seldom predictable.
+GYRE_INLINE uint8_t side_of_value(const gyre_heap_view *heap, uintptr_t word, gyre_slot_kind kind) {
+  uintptr_t is_reference = -(uintptr_t)!is_immediate(word, kind);
+  if (kind == SLOT_TAGGED) word &= gyre_settings.tagging.address_mask;
+  uintptr_t offset = (word - heap->base) & is_reference;  // The heap's first granule is never used.
+  if (UNLIKELY(offset >= heap->size || offset % GRANULE)) return 0;
+  return side_in_view(heap, heap->base + offset) | (GYRE_SIDE_START & ~is_reference);
+}
+
 // It is fatal if the heap has no field there, since its object would be lost.
 GYRE_INLINE gyre_slot describe_slot(gyre_thread *thread, void *field, gyre_field_kind kind,
                                     gyre_site site) {

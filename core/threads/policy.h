@@ -25,7 +25,7 @@ typedef struct gyre_policy {
   gyre_policy_fn *outgoing;   // The word is leaving the slot, or did not get there after all.
   gyre_policy_fn *published;  // The word's object is becoming global with it in the slot.
   // Deals with `count` incoming words at once, or returns false to see each. `source` is where they
-  // are copied from, or NULL.
+  // are copied from, or NULL. For a traced object, it may stand for all of its words.
   bool (*incoming_slice)(gyre_thread *thread, const gyre_slot *first, size_t count,
                          const void *source);
   // Returns true if it need not see the words that are leaving an object which is about to change.
