@@ -52,7 +52,9 @@ static void prepare_to_take(gyre_thread *thread, size_t bytes) {
              (nursery->large && nursery->consumed + bytes >= nursery->budget);
   if (due) gyre_active_plan->collect_young(thread);
   enter_gyre();
-  gyre_count_allocation(thread);
+  // The counters are shared, so a thread whose objects all die young leaves them until it collects.
+  if (nursery->promoted != nursery->promoted_counted || !gyre_heap.local_bit)
+    gyre_count_allocation(thread);
   leave_gyre();
   gyre_note_activity(true);
   if (bytes == BLOCK_SIZE) gyre_prefault_if_needed();
