@@ -18,8 +18,9 @@ typedef struct {
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *));
 bool gyre_helper_exists(const gyre_helper *helper);
 
-// Keeps it off the caller's core from now on. The kernel likes to wake a thread on its waker's core,
-// above all in a virtual machine, and the waker then waits a whole time slice beside an idle core.
+// Keeps it off the caller's core from now on. The kernel likes to wake a thread on its waker's
+// core, above all in a virtual machine, and the waker then waits a whole time slice beside an idle
+// core.
 void gyre_keep_helper_away(gyre_helper *helper);
 
 void gyre_wake_helper(gyre_helper *helper);

@@ -34,4 +34,3 @@ sigset_t gyre_block_signals(void) {
   gyre_set_signal_mask(SIG_SETMASK, &all, &old);
   return old;
 }
-

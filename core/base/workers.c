@@ -29,7 +29,8 @@ static void *work(void *unused) {
 }
 
 void gyre_start_workers(unsigned count) {
-  while (pool.started < min_size(count - 1, MAX_WORKERS) && gyre_start_helper(&pool.workers[pool.started], "gyre-worker", work)) {
+  while (pool.started < min_size(count - 1, MAX_WORKERS) &&
+         gyre_start_helper(&pool.workers[pool.started], "gyre-worker", work)) {
     pool.started++;
   }
 }
