@@ -14,7 +14,7 @@ typedef struct {
   gyre_thread *thread;
   void *(*call)(void *);
   void *argument, *result;
-  bool returned;
+  uintptr_t returned;  // A whole word: the rest of a stale pointer beside a bool would be a root.
 } region;
 
 static void leave(region **self) {

@@ -40,6 +40,7 @@ class NamesTheBlamedField {
   gyre_options options = {};
   options.plan = plan;
   options.verify = verify;
+  options.manual_finalizers = true;  // A finalizer thread's registers could keep a neighbour alive.
   gyre_configure(&options);
   gyre_set_warning_hook([](gyre_warning, const char *message) {
     fputs(message, stderr);

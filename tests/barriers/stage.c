@@ -109,6 +109,7 @@ static void build_stage(void *unused) {
 
 void set_stage(holder_kind kind) {
   staged_kind = kind;
+  gyre_run_finalizers();
   call_and_scrub(build_stage, NULL);
   gyre_collect_local();
   test_scrub_stack();
