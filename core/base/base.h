@@ -67,6 +67,12 @@ GYRE_INLINE uint64_t run_starts(uint64_t mask, size_t count) {
   return mask;
 }
 
+// For addresses that the program never held. memcpy would leave dozens of them in vector registers
+// that the thread may never use again, and there they would be roots. It copies upwards.
+GYRE_INLINE void copy_addresses(uintptr_t *to, const uintptr_t *from, size_t count) {
+  for (size_t i = 0; i < count; i++) STORE_RELAXED(to + i, LOAD_RELAXED(from + i));
+}
+
 GYRE_INLINE uint64_t hash_word(uint64_t word) {
   word = (word ^ word >> 32) * 0x9e3779b97f4a7c15;
   word = (word ^ word >> 29) * 0x9e3779b97f4a7c15;

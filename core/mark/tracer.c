@@ -52,7 +52,7 @@ static void end_tracer(tracer *self) {
 static void share_half(tracer *self) {
   size_t count = self->top - self->bottom, shared = (count + 1) / 2;
   gyre_put_work(self->bottom, shared);
-  memmove(self->bottom, self->bottom + shared, (count - shared) * sizeof *self->top);
+  copy_addresses(self->bottom, self->bottom + shared, count - shared);
   self->top -= shared;
 }
 

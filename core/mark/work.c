@@ -56,7 +56,7 @@ void gyre_put_work(const uintptr_t *items, size_t count) {
   if (!count) return;
   lock(&pool.lock);
   size_t fitting = min_size(count, CAPACITY - pool.count);
-  memcpy(pool.items + pool.count, items, fitting * sizeof *items);
+  copy_addresses(pool.items + pool.count, items, fitting);
   pool.count += fitting;
   pool.most = max_size(pool.most, pool.count);
   for (size_t i = fitting; i < count; i++) overflow(items[i]);
@@ -72,7 +72,7 @@ size_t gyre_take_work(uintptr_t *items, size_t most, bool is_assist) {
     if (!pool.count) reload_overflow();
     count = min_size(most, (pool.count + 1) / 2);  // The rest is for whoever comes next.
     pool.count -= count;
-    memcpy(items, pool.items + pool.count, count * sizeof *items);
+    copy_addresses(items, pool.items + pool.count, count);
     pool.busy += count > 0;
     if (!pool.count && pool.busy > (count > 0)) STORE_RELAXED(&pool.wanted, true);
   }

@@ -55,8 +55,7 @@ void gyre_flush_notes(gyre_thread *thread) {
   lock(&late_lock);
   size_t count = late.count + buffer->count;
   if (count <= MAX_LATE_NOTES && gyre_vector_reserve(&late, count * sizeof(uintptr_t))) {
-    memcpy(&VECTOR_AT(&late, uintptr_t, late.count), buffer->items,
-           buffer->count * sizeof(uintptr_t));
+    copy_addresses(&VECTOR_AT(&late, uintptr_t, late.count), buffer->items, buffer->count);
     late.count = count;
   } else {
     STORE_RELAXED(&dropped, true);

@@ -112,3 +112,29 @@ CASE(HeldMarking, AThreadRearrangesTheHugeArrayThatIsBeingMarked, CONCURRENT | V
   finish_marking();
   for (long i = 0; i < HUGE; i += STRIDE) CHECK_EQUAL(GYRE_LOAD(array[HUGE - 1 - i])->value, i);
 }
+
+enum { BUFFERS = 256, BUFFER_BYTES = 16 * KIB };
+
+static void build_buffers(void) {
+  build_behind_gate();
+  cell_field *array = GYRE_NEW_FIELDS(cell_field, BUFFERS);
+  for (size_t i = 0; i < BUFFERS; i++) GYRE_STORE(array[i], gyre_alloc_bytes(BUFFER_BYTES));
+  GYRE_STORE(((gate *)GYRE_LOAD(GYRE_LOAD(passed)[2]))->behind, (void *)array);
+}
+
+static __attribute__((noinline)) void drop_buffers(void) {
+  gate *before_them = (gate *)GYRE_LOAD(GYRE_LOAD(passed)[2]);
+  GYRE_CLEAR_FIELDS((cell_field *)GYRE_LOAD(before_them->behind), BUFFERS);
+}
+
+// The thread is interrupted for the second cycle, so all of its registers are roots.
+CASE(HeldMarking, WhatABarrierShadedDoesNotLingerInItsThread, CONCURRENT) {
+  elsewhere(build_buffers);
+  hold_marking();
+  drop_buffers();
+  test_scrub_stack();
+  finish_marking();
+  request_collection();
+  await_collection();
+  CHECK_THAT(test_stats().live_bytes, <, 8 * BUFFER_BYTES);
+}
