@@ -100,7 +100,7 @@ static void answer(gyre_thread *thread, const ucontext_t *context) {
     gyre_restore_unfinished_object(thread);
   }
   thread->stop = earlier;
-  gyre_end_pause(start);
+  gyre_end_pause(asked.stops ? "stopped" : "handshake", start);
 }
 
 bool gyre_on_handshake_signal(const siginfo_t *info, const ucontext_t *context) {
@@ -155,7 +155,7 @@ void gyre_leave_blocked(gyre_thread *thread) {
       break;
     }
   }
-  if (start) gyre_end_pause(start);
+  if (start) gyre_end_pause("held", start);
   answer_by_signal(thread);
 }
 

@@ -5,7 +5,9 @@
 #include <strings.h>
 
 #include "core/base/limits.h"
+#include "core/base/os.h"
 #include "core/base/report.h"
+#include "core/base/stats.h"
 
 #define MIN_HEAP MIB
 #define MAX_HEAP (MIB * MIB)
@@ -116,5 +118,6 @@ void gyre_fix_settings(void) {
     settings->tagging = (gyre_tagging){.tag_mask = GYRE_GRANULE - 1, .address_mask = UINTPTR_MAX};
   }
   gyre_cores = gyre_usable_cores();
+  STORE(&gyre_counters.started_at, gyre_now());
   STORE(&fixed, true);
 }

@@ -26,7 +26,7 @@ static void revive(revival *self, uintptr_t object) {
   bool dead = clear_bit(BITMAP_DEAD, object);
   if (!clear_bit(BITMAP_NEWBORN, object) && !dead) return;
   if (dead && !self->from_dead) {
-    COUNT(zombies, 1);
+    TALLY(zombies, 1);
     if (!self->first_zombie) self->first_zombie = object;
   }
   if (!VECTOR_PUSH(&self->pending, uintptr_t, object | (dead || self->from_dead ? FROM_DEAD : 0))) {

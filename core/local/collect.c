@@ -48,10 +48,10 @@ static void collect_here(void *stack_pointer, void *thread) {
 }
 
 void gyre_collect_own_nursery(gyre_thread *thread) {
-  uint64_t start = gyre_now();
+  uint64_t start = gyre_begin_pause();
   enter_gyre();
   gyre_arch_call_with_spilled_registers(collect_here, thread);
-  COUNT(local_collections, 1);
-  gyre_end_pause(start);
+  TALLY(local_collections, 1);
+  gyre_end_pause("local collection", start);
   leave_gyre();
 }

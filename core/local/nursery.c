@@ -188,9 +188,9 @@ void gyre_count_allocation(gyre_thread *thread) {
   gyre_nursery *nursery = &thread->nursery;
   if (!gyre_heap.local_bit) nursery->promoted = nursery->consumed;
   size_t promoted = nursery->promoted - nursery->promoted_counted;
-  COUNT(allocated_bytes, nursery->consumed - nursery->consumed_counted);
+  TALLY(allocated_bytes, nursery->consumed - nursery->consumed_counted);
   if (promoted) {
-    COUNT(promoted_bytes, promoted);
+    TALLY(promoted_bytes, promoted);
     FETCH_ADD(&gyre_growth, promoted);
   }
   nursery->consumed_counted = nursery->consumed;

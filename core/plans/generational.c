@@ -76,13 +76,13 @@ static void run_minor(void *argument) {
 }
 
 static void collect_young(gyre_thread *thread) {
-  uint64_t start = gyre_now();
+  uint64_t start = gyre_begin_pause();
   enter_gyre();
   gyre_close_lanes(thread);
   minor_request request = {thread, LOAD_RELAXED(&gyre_counters.local_collections)};
   leave_gyre();
   gyre_run_as_collector(run_minor, &request);
-  gyre_end_pause(start);
+  gyre_end_pause("minor collection", start);
 }
 
 static void collect_in_pause(void *cycle) {

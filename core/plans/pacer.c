@@ -51,12 +51,12 @@ static size_t overshoot(void) {
 }
 
 static void lend_a_slice(bool may_sleep) {
-  uint64_t start = gyre_now();
+  uint64_t start = gyre_begin_pause();
   enter_gyre();
   bool helped = gyre_assist(start + SLICE_TIME);
   leave_gyre();
   if (!helped && may_sleep) gyre_sleep_until(start + SLICE_TIME / 2);
-  gyre_end_pause(start);
+  gyre_end_pause("assist", start);
 }
 
 // At first a thread gives a quarter of its time. Only if the heap keeps on growing does it give

@@ -76,7 +76,7 @@ static void collect_if_still_due(void *unused) {
 void gyre_pause_if_due(gyre_thread *thread, size_t bytes) {
   (void)thread, (void)bytes;
   if (!gyre_cycle_is_due()) return;
-  uint64_t start = gyre_now();
+  uint64_t start = gyre_begin_pause();
   gyre_run_as_collector(collect_if_still_due, NULL);
-  gyre_end_pause(start);
+  gyre_end_pause("wait for a cycle", start);
 }

@@ -118,10 +118,10 @@ static size_t collect_now(gyre_cause cause) {
 void gyre_collect(void) { collect_now(CAUSE_REQUEST); }
 
 size_t gyre_collect_for_memory(void) {
-  uint64_t start = gyre_now();
+  uint64_t start = gyre_begin_pause();
   size_t in_use = collect_now(CAUSE_NO_MEMORY);
   gyre_await_finalizer_thread();
-  gyre_end_pause(start);
+  gyre_end_pause("wait for memory", start);
   return in_use;
 }
 

@@ -50,7 +50,7 @@ static bool rendezvous(bool awaited) {
       patience = max_size(MIN_PATIENCE, patience / 2);
       return true;
     }
-    COUNT(batches_skipped, 1);
+    TALLY(batches_skipped, 1);
     bool gives_up = patience == MAX_PATIENCE || (!awaited && attempt == BACKGROUND_ATTEMPTS);
     patience = min_size(MAX_PATIENCE, 2 * patience);
     if (gives_up) return false;
@@ -61,7 +61,7 @@ static bool rendezvous(bool awaited) {
 // Returns whether compaction should go on. `most_chunks` follows the faults that a batch causes.
 static bool move_batch(gyre_batch *batch, size_t *most_chunks, bool awaited) {
   if (!gyre_handles_faults() || !gyre_can_protect()) {
-    COUNT(batches_skipped, 1);
+    TALLY(batches_skipped, 1);
     return false;
   }
   uint64_t start = gyre_now(), fault_time = LOAD_RELAXED(&gyre_counters.fault_ns);
@@ -70,7 +70,7 @@ static bool move_batch(gyre_batch *batch, size_t *most_chunks, bool awaited) {
   gyre_resume_world();
   uint64_t pause = min_size(gyre_now() - start, MILLISECOND);
   gyre_move_batch(batch);
-  committed ? COUNT(batches_moved, 1) : COUNT(batches_skipped, 1);
+  committed ? TALLY(batches_moved, 1) : TALLY(batches_skipped, 1);
   // Taking a signal costs about as much again as the handler's own time.
   fault_time = 2 * (LOAD_RELAXED(&gyre_counters.fault_ns) - fault_time) / gyre_cores;
   *most_chunks = fault_time > MILLISECOND / 2 ? max_size(1, *most_chunks / 2)
@@ -124,7 +124,7 @@ void gyre_compact_in_pause(gyre_selection selection,
   while (gyre_plan_batch(&batch, MAX_BATCH_CHUNKS, gyre_threads.epoch) &&
          gyre_commit_batch(&batch, GYRE_NEVER)) {
     gyre_move_batch(&batch);
-    COUNT(batches_moved, 1);
+    TALLY(batches_moved, 1);
   }
   gyre_heal_unnoted();
   other_slots(gyre_heal, NULL);

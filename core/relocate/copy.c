@@ -124,8 +124,8 @@ static void try_to_copy(const gyre_block *block, const uintptr_t pieces[2], size
   gyre_forwarding *forwarding = forwarding_of(block);
   size_t objects = copy_objects(block, pieces, split, false);
   if (COMPARE_AND_SWAP(&forwarding->state, COPY_CLAIMED, done)) {
-    COUNT(objects_moved, objects);
-    COUNT(moved_bytes, forwarding->granules * GRANULE);
+    TALLY(objects_moved, objects);
+    TALLY(moved_bytes, forwarding->granules * GRANULE);
   } else {
     copy_objects(block, pieces, split, true);
   }

@@ -112,7 +112,7 @@ bool gyre_serve_barrier_fault(ucontext_t *context, uintptr_t address) {
   *reg = current;
   if (gyre_this_context.thread && !gyre_handler_ignores_ring)
     process_ring(gyre_this_context.thread);
-  COUNT(barrier_faults, 1);
-  COUNT(fault_ns, gyre_end_pause(start));
+  TALLY(barrier_faults, 1);
+  COUNT(fault_ns, gyre_end_pause("barrier fault", start));
   return true;
 }

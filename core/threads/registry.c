@@ -29,6 +29,7 @@ void gyre_forget_thread(gyre_thread *thread) {
   *thread->link = thread->next;
   if (thread->next) thread->next->link = thread->link;
   gyre_threads.count--;
+  gyre_give_back_tally(thread->tally);
   munmap(thread, sizeof *thread);
 }
 
@@ -71,6 +72,7 @@ static void enrol(gyre_thread *thread) {
   if (thread->next) thread->next->link = &thread->next;
   gyre_threads.first = thread;
   gyre_threads.count++;
+  thread->tally = gyre_take_tally();
   thread->context->logs_weak_reads = thread->conditions & WHILE_MARKING;
   thread->context->thread = thread;
   thread->context->ring_cursor = thread->ring;

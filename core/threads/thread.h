@@ -7,6 +7,7 @@
 #include <ucontext.h>
 
 #include "core/base/report.h"
+#include "core/base/stats.h"
 #include "core/base/vector.h"
 #include "core/heap/sweep.h"
 
@@ -90,6 +91,7 @@ typedef struct gyre_thread {
   uint8_t unfinished[GYRE_MAX_INLINE_SIZE / GYRE_GRANULE];
   const ucontext_t *interrupted[MAX_NESTED_HANDLERS];  // By handlers of the program's.
   unsigned handler_depth;
+  gyre_tally *tally;
   gyre_nursery nursery;
   gyre_buffer shaded, noted;
   gyre_vector retained_garbage;  // By the finalizer that is running.

@@ -1,4 +1,4 @@
-// Settings, collection on request, statistics and reports.
+// Settings, collection on request, and reports.
 
 #ifndef GYRE_CONTROL_H_
 #define GYRE_CONTROL_H_
@@ -36,27 +36,6 @@ GYRE_API void gyre_collect(void);
 
 // Collects young objects only: under the default plan, this thread's, with no pause for others.
 GYRE_API void gyre_collect_local(void);
-
-typedef struct gyre_stats {
-  uint64_t cycles;
-  uint64_t local_collections;
-  uint64_t objects_moved;
-  uint64_t barrier_faults;
-  uint64_t live_bytes;    // As of the last cycle.
-  uint64_t heap_bytes;    // Memory held from the kernel for objects.
-  uint64_t max_pause_ns;  // The longest that Gyre has kept any thread from its work.
-  uint64_t allocated_bytes;
-  uint64_t promoted_bytes;  // Allocated, and not reclaimed while young.
-  uint64_t moved_bytes;
-  uint64_t returned_bytes;  // Given back to the kernel.
-  uint64_t fault_ns;        // Spent in serving barrier faults.
-  uint64_t batches_moved;
-  uint64_t batches_skipped;
-  uint64_t finalizers_run;
-  uint64_t zombies;
-} gyre_stats;
-
-GYRE_API void gyre_get_stats(gyre_stats *stats);
 
 // Called, with the heap intact, when a size overflows or does not fit after a full collection. If
 // it returns, the allocation returns NULL; it may also longjmp or throw. With no handler, Gyre

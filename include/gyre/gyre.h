@@ -13,6 +13,7 @@
 #include <gyre/ref.h>
 #include <gyre/runtime.h>
 #include <gyre/specification.h>
+#include <gyre/statistics.h>
 #include <gyre/threads.h>
 
 // gcc's induction-variable pass can replace a loop's only pointer to an array by one that lies far
