@@ -4,12 +4,21 @@
 
 #include "core/base/os.h"
 
+// The kernel refuses to move a mapping somewhat before it refuses a new one.
+static void *grow(const gyre_vector *vector, size_t bytes) {
+  void *items = mremap(vector->items, vector->mapped_bytes, bytes, MREMAP_MAYMOVE);
+  if (items != MAP_FAILED) return items;
+  if (!(items = gyre_map(bytes))) return NULL;
+  memcpy(items, vector->items, vector->mapped_bytes);
+  munmap(vector->items, vector->mapped_bytes);
+  return items;
+}
+
 bool gyre_vector_reserve(gyre_vector *vector, size_t bytes) {
   if (bytes <= vector->mapped_bytes) return true;
   bytes = align_up(max_size(bytes, 2 * vector->mapped_bytes), gyre_page_size());
-  void *items = vector->items ? mremap(vector->items, vector->mapped_bytes, bytes, MREMAP_MAYMOVE)
-                              : gyre_map(bytes);
-  if (!items || items == MAP_FAILED) return false;
+  void *items = vector->items ? grow(vector, bytes) : gyre_map(bytes);
+  if (!items) return false;
   vector->items = items;
   vector->mapped_bytes = bytes;
   return true;

@@ -9,6 +9,7 @@
 #include "core/life/resurrection.h"
 #include "core/local/nursery.h"
 #include "core/mark/shade.h"
+#include "core/threads/room.h"
 
 enum { SLICE = 1024 };
 
@@ -33,12 +34,18 @@ static entry *entry_at(const gyre_vector *list, size_t index) {
   return &VECTOR_AT(list, entry, index);
 }
 
-static void append(gyre_vector *list, const entry *entries, size_t count) {
-  if (!gyre_vector_reserve(list, (list->count + count) * sizeof *entries)) {
-    gyre_no_memory_for("the list of finalizers");
-  }
+static bool append(gyre_vector *list, const entry *entries, size_t count) {
+  if (!gyre_vector_reserve(list, (list->count + count) * sizeof *entries)) return false;
   if (count) memcpy(entry_at(list, list->count), entries, count * sizeof *entries);
   list->count += count;
+  return true;
+}
+
+static bool add_recent(entry added) {
+  lock(&lists_lock);
+  bool had_room = append(&recent, &added, 1);
+  unlock(&lists_lock);
+  return had_room;
 }
 
 void gyre_add_finalizer(void *pointer, gyre_finalizer *finalizer, void *data) {
@@ -47,9 +54,7 @@ void gyre_add_finalizer(void *pointer, gyre_finalizer *finalizer, void *data) {
   uintptr_t object = gyre_expect_object(thread, pointer, "gyre_add_finalizer");
   if (object) {
     gyre_let_escape(thread, object);
-    lock(&lists_lock);
-    append(&recent, &(entry){object, finalizer, data}, 1);
-    unlock(&lists_lock);
+    WITH_ROOM_FOR("a finalizer", add_recent((entry){object, finalizer, data}));
   }
   leave_gyre();
 }
@@ -59,14 +64,16 @@ static void visit_from(const gyre_vector *list, size_t first, gyre_slot_fn *visi
     visit(state, &entry_at(list, i)->object, SLOT_STRONG);
 }
 
-void gyre_visit_due_objects(gyre_slot_fn *visit, void *state) {
+static void visit_shared(const gyre_vector *list, gyre_slot_fn *visit, void *state) {
   lock(&lists_lock);
-  for (size_t i = 0; i < due.count; i++) {
-    visit(state, &entry_at(&due, i)->object, SLOT_STRONG);
+  for (size_t i = 0; i < list->count; i++) {
+    visit(state, &entry_at(list, i)->object, SLOT_STRONG);
     if (i % SLICE == SLICE - 1) pass_lock(&lists_lock);
   }
   unlock(&lists_lock);
 }
+
+void gyre_visit_due_objects(gyre_slot_fn *visit, void *state) { visit_shared(&due, visit, state); }
 
 void gyre_visit_new_finalizable(gyre_slot_fn *visit, void *state) {
   visit_from(&recent, recent_visited, visit, state);
@@ -79,14 +86,22 @@ void gyre_visit_all_finalizable(gyre_slot_fn *visit, void *state) {
   visit_from(&due, 0, visit, state);
 }
 
-void gyre_condemn_finalizable(gyre_slot_fn *visit, void *state) {
+// Returns false, and moves none, if there is no room for them.
+static bool move_recent_to_waiting(void) {
   lock(&lists_lock);
   gyre_vector taken = recent;
-  recent = (gyre_vector){0};
-  recent_visited = 0;
+  bool has_room = gyre_vector_reserve(&waiting, (waiting.count + taken.count) * sizeof(entry));
+  if (has_room) recent = (gyre_vector){0}, recent_visited = 0;
   unlock(&lists_lock);
+  if (!has_room) return false;
   append(&waiting, taken.items, taken.count);
   gyre_vector_free(&taken);
+  return true;
+}
+
+// Whatever finds no room in the next list is kept alive where it is, for a later cycle.
+void gyre_condemn_finalizable(gyre_slot_fn *visit, void *state) {
+  bool moved = move_recent_to_waiting();
   surviving = 0;
   for (size_t i = 0; i < waiting.count; i++) {
     entry found = *entry_at(&waiting, i);
@@ -96,17 +111,17 @@ void gyre_condemn_finalizable(gyre_slot_fn *visit, void *state) {
     *entry_at(&waiting, surviving++) = found;
   }
   visit_from(&waiting, surviving, visit, state);
+  if (!moved) visit_shared(&recent, visit, state);
 }
 
 void gyre_queue_condemned(void) {
   lock(&lists_lock);
-  for (size_t first = surviving; first < waiting.count; first += SLICE) {
-    append(&due, entry_at(&waiting, first), min_size(SLICE, waiting.count - first));
+  for (size_t count; (count = min_size(SLICE, waiting.count - surviving)); waiting.count -= count) {
+    if (!append(&due, entry_at(&waiting, waiting.count - count), count)) break;
     pass_lock(&lists_lock);
   }
   unlock(&lists_lock);
-  waiting.count = surviving;
-  gyre_vector_trim(&waiting, surviving * sizeof(entry));
+  gyre_vector_trim(&waiting, waiting.count * sizeof(entry));
 }
 
 // The thread's stack takes over from the queue as the object's root.
