@@ -1,5 +1,14 @@
 load("//tools/build:defs.bzl", "gyre_binary", "gyre_library", "gyre_test")
 
+package(default_visibility = ["//tests:__subpackages__"])
+
+gyre_library(
+    name = "injection",
+    testonly = True,
+    srcs = ["injection.c"],
+    hdrs = ["injection.h"],
+)
+
 gyre_library(
     name = "scenario",
     testonly = True,
@@ -52,7 +61,10 @@ gyre_test(
         "limits.c",
         "sizes.c",
     ],
-    deps = [":scenario"],
+    deps = [
+        ":injection",
+        ":scenario",
+    ],
 )
 
 gyre_test(

@@ -1,46 +1,15 @@
 // Each call that Gyre makes for memory or for a thread fails in turn.
 
-#include <errno.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "tests/process/injection.h"
 #include "tests/process/workload.h"
 
 enum { NEVER_REACHED = 10 };
-
-static long failing_call;
-static atomic_long calls_left;
-static bool keeps_failing;
-
-static long call_or_fail(long number, void *address, size_t bytes, long a, long b, long c, long d) {
-  if (number == failing_call) {
-    long left = --calls_left;
-    if (left == 0 || (left < 0 && keeps_failing)) return errno = ENOMEM, -1;
-  }
-  return syscall(number, address, bytes, a, b, c, d);
-}
-
-void *mmap(void *address, size_t bytes, int protection, int flags, int file, off_t offset) {
-  return (void *)call_or_fail(SYS_mmap, address, bytes, protection, flags, file, offset);
-}
-
-int mprotect(void *address, size_t bytes, int protection) {
-  return (int)call_or_fail(SYS_mprotect, address, bytes, protection, 0, 0, 0);
-}
-
-void *mremap(void *address, size_t bytes, size_t new_bytes, int flags, ...) {
-  va_list rest;
-  va_start(rest, flags);
-  long target = flags & MREMAP_FIXED ? (long)va_arg(rest, void *) : 0;
-  va_end(rest);
-  return (void *)call_or_fail(SYS_mremap, address, bytes, (long)new_bytes, flags, target, 0);
-}
 
 static void suffer(void) {
   build_lists();
@@ -49,19 +18,19 @@ static void suffer(void) {
     gyre_collect();
     for (int i = 0; i < 32; i++) work_a_little();
   }
-  bool reached = calls_left <= 0;
-  failing_call = 0;
+  stop_injecting();
   check_all_lists();
-  if (!reached) _exit(NEVER_REACHED);
+  if (!injected_failures()) _exit(NEVER_REACHED);
   collect_until_moved();
 }
 
 static int report[2];
-static long call_to_fail;
+static long call_to_fail, nth;
+static bool keeps_failing;
 
 static void suffer_and_report(void) {
   dup2(report[1], STDERR_FILENO);
-  failing_call = call_to_fail;
+  inject_failure(call_to_fail, nth, keeps_failing);
   suffer();
 }
 
@@ -69,8 +38,7 @@ static void suffer_and_report(void) {
 static int fail_each(long call) {
   int reports = 0;
   call_to_fail = call;
-  for (long nth = 1;; nth += is_emulated() ? 1 + nth / 2 : 1) {
-    calls_left = nth;
+  for (nth = 1;; nth += is_emulated() ? 1 + nth / 2 : 1) {
     CHECK(!pipe(report));
     int outcome = await_child(start_child(suffer_and_report));
     char text[4096] = "";

@@ -171,11 +171,6 @@ static void profile(int signal) {
 SCENARIO(Handlers, ProfilerReadsTheHeap) {
   start_workload();
   signal(SIGPROF, profile);
-  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
-  event._sigev_un._tid = gettid();
-  timer_t timer;
-  struct timespec period = {.tv_nsec = is_emulated() ? 1000000 : 100000};
-  CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
-  CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL));
+  start_profiling();
   while (handled < (is_emulated() ? 200 : 3000)) work_until_fault();
 }

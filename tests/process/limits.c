@@ -50,14 +50,6 @@ static size_t heap_limit(void) {
 
 static bool heap_limit_follows(size_t bytes) { return heap_limit() == bytes / 5 * 4; }
 
-static int count_lines(const char *path, const char *holding) {
-  FILE *file = fopen(path, "r");
-  int count = 0;
-  for (char line[1024]; file && fgets(line, sizeof line, file);) count += !!strstr(line, holding);
-  if (file) fclose(file);
-  return count;
-}
-
 static int workers_after_collecting(void) {
   test_litter(16 * MIB);
   collect_until_moved();

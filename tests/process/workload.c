@@ -1,8 +1,12 @@
 #include "tests/process/workload.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LISTS = 256, LENGTH = 16, GARBAGE_PER_NODE = 3 };
@@ -79,6 +83,8 @@ void __wrap_gyre_move_batch(void *batch) {
   __real_gyre_move_batch(batch);
 }
 
+void linger_before_moves(bool linger) { fault_seekers = linger; }
+
 void work_until_fault(void) {
   uint64_t before = test_stats().barrier_faults;
   fault_seekers++;
@@ -118,4 +124,22 @@ long times_woken(void) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_nvcsw;
+}
+
+int count_lines(const char *path, const char *holding) {
+  FILE *file = fopen(path, "r");
+  int count = 0;
+  for (char line[1024]; file && fgets(line, sizeof line, file);) count += !!strstr(line, holding);
+  if (file) fclose(file);
+  return count;
+}
+
+timer_t start_profiling(void) {
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGPROF};
+  event._sigev_un._tid = gettid();
+  timer_t timer;
+  struct timespec period = {.tv_nsec = is_emulated() ? 1000000 : 100000};
+  CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
+  CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL));
+  return timer;
 }

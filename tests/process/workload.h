@@ -33,6 +33,9 @@ void work_a_little(void);
 void work_until_moved(void);
 void work_until_fault(void);
 
+// Whether the collector waits, once it has protected a batch, for the lists to be read.
+void linger_before_moves(bool linger);
+
 // Collects on this thread until objects have moved, with no race for a fault to win.
 void collect_until_moved(void);
 
@@ -42,6 +45,11 @@ void confine_to_one_core(void);
 
 // How often any thread of the process has gone to sleep.
 long times_woken(void);
+
+int count_lines(const char *path, const char *holding);
+
+// Sends this thread SIGPROF at 10 kHz, or a tenth of that under QEMU, until the timer is deleted.
+timer_t start_profiling(void);
 
 GYRE_END_DECLARATIONS
 

@@ -1,0 +1,16 @@
+// Failures of the calls that Gyre makes for memory. Linking this replaces libc's versions of them.
+
+#ifndef GYRE_TESTS_PROCESS_INJECTION_H_
+#define GYRE_TESTS_PROCESS_INJECTION_H_
+
+#include <stdbool.h>
+
+// Makes the nth call from now fail, and perhaps all that follow. `call` is SYS_mmap, SYS_mprotect
+// or SYS_mremap.
+void inject_failure(long call, long nth, bool and_the_rest);
+void stop_injecting(void);
+
+// How many calls have been made to fail.
+long injected_failures(void);
+
+#endif  // GYRE_TESTS_PROCESS_INJECTION_H_

@@ -1,0 +1,172 @@
+// One long-lived process, in rounds. In each, many activities run at once; then comes a spike, and
+// silence until its memory is back. What the process holds at that point must stay flat.
+//
+// GYRE_SOAK_SECONDS is the least time to run for. GYRE_SOAK_SEED picks the operations; their order
+// is the scheduler's.
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tests/process/injection.h"
+#include "tests/soak/activities.h"
+
+#define SECOND ((uint64_t)1000000000)
+#define SPIKE_BYTES (48 * MIB)
+
+enum { SECONDS_UNTIL_HUNG = 240, MOST_EXTRA_ROUNDS = 20 };
+
+typedef struct {
+  const activity *activity;
+  uint64_t random;
+  bool profiled;
+  atomic_ulong steps;
+} runner;
+
+static runner runners[ACTIVITIES];
+static atomic_bool stopping;
+static uint64_t round_start, round_start_cpu;
+
+static uint64_t cpu_time(void) { return (uint64_t)clock() * (SECOND / CLOCKS_PER_SEC); }
+
+static bool is_over_one_core(void) {
+  return cpu_time() - round_start_cpu > test_now() - round_start;
+}
+
+static void *repeat(void *argument) {
+  runner *self = argument;
+  timer_t timer = self->profiled ? start_profiling() : NULL;
+  do {
+    self->activity->step(&self->random);
+    self->steps++;
+    uint64_t wake = test_now() + random_below(&self->random, self->activity->rest_ms * 1000000 + 1);
+    while (!stopping && (test_now() < wake || is_over_one_core())) usleep(5000);
+  } while (!stopping);
+  if (self->profiled) CHECK(!timer_delete(timer));
+  return NULL;
+}
+
+// Some rounds leave activities out, so that there are also times when nobody asks for a cycle.
+static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
+  pthread_t threads[ACTIVITIES];
+  size_t count = 0, profiled;
+  while (!activities[profiled = random_below(random, ACTIVITIES)].profiled) continue;
+  stopping = false;
+  round_start = test_now();
+  round_start_cpu = cpu_time();
+  linger_before_moves(with_all || random_below(random, 2));
+  for (size_t i = 0; i < ACTIVITIES; i++) {
+    if (i && i != profiled && !with_all && !random_below(random, 3)) continue;
+    runners[i].activity = &activities[i];
+    runners[i].random = test_random(random);
+    runners[i].profiled = i == profiled;
+    threads[count++] = start_thread(repeat, &runners[i]);
+  }
+  usleep(nanoseconds / 1000);
+  linger_before_moves(false);
+  stopping = true;
+  while (count) join_thread(threads[--count]);
+  stop_injecting();
+}
+
+static void make_spike(void *unused) {
+  (void)unused;
+  enum { PIECE = 16 * 1024, PIECES = SPIKE_BYTES / PIECE };
+  typedef GYRE_FIELD(char) piece;
+  piece *pieces = GYRE_NEW_FIELDS(piece, PIECES);
+  for (size_t i = 0; i < PIECES; i++) {
+    GYRE_STORE(pieces[i], (char *)memset(gyre_alloc_bytes(PIECE), (char)i, PIECE));
+  }
+  for (size_t i = 0; i < PIECES; i++) CHECK(GYRE_LOAD(pieces[i])[PIECE - 1] == (char)i);
+  GYRE_CLEAR_FIELDS(pieces, PIECES);
+}
+
+typedef struct {
+  size_t heap, resident, mappings;
+} footprint;
+
+static footprint spike_and_fall_silent(void) {
+  test_run_and_forget(make_spike, NULL);
+  while (test_stats().heap_bytes > SPIKE_BYTES * 2 / 3) usleep(100000);
+  gyre_collect();  // So that every round is measured in the same state.
+  return (footprint){test_stats().heap_bytes, test_resident_bytes(),
+                     count_lines("/proc/self/maps", "\n")};
+}
+
+// malloc's arenas and glibc's cache of stacks take a while to fill, hence the margins. Under QEMU,
+// the resident memory is mostly QEMU's.
+static void check_flat(footprint first, footprint now) {
+  CHECK(now.heap < first.heap + 16 * MIB && now.mappings < first.mappings + 150);
+  CHECK(is_emulated() || now.resident < first.resident + 32 * MIB);
+}
+
+static void print_figures(uint64_t start, footprint now) {
+  gyre_stats stats = test_stats();
+  item_counts items = count_items();
+  printf(
+      "%5lu s: RSS %zu MiB, heap %zu MiB, %zu mappings; %lu items, %lu finalized, %lu cycles, "
+      "%lu moved, %lu faults, %lu batches skipped\n",
+      (test_now() - start) / SECOND, now.resident / MIB, now.heap / MIB, now.mappings, items.made,
+      items.finalizers_run, stats.cycles, stats.objects_moved, stats.barrier_faults,
+      stats.batches_skipped);
+  fflush(stdout);
+}
+
+// Whether the run has included all that makes its passing mean something.
+static bool has_seen_enough(void) {
+  gyre_stats stats = test_stats();
+  item_counts items = count_items();
+  return items.weak_cleared && items.finalizers_run && count_profile_samples() &&
+         (stats.objects_moved || test_plan() == GYRE_PLAN_CONSERVATIVE) &&
+         (stats.barrier_faults || test_plan() != GYRE_PLAN_CONCURRENT);
+}
+
+static void check_that_the_graph_dies(void) {
+  drop_graph();
+  test_collect();
+  gyre_run_finalizers();
+  item_counts items = count_items();
+  CHECK(items.finalizers_added - items.finalizers_run < 50);  // Stale words may keep a few.
+  CHECK(!test_stats().zombies);
+}
+
+static void fail_on_warning(gyre_warning warning, const char *message) {
+  (void)warning;
+  fail_scenario(__FILE__, __LINE__, message);
+}
+
+static uint64_t number_from(const char *variable, uint64_t otherwise) {
+  const char *text = getenv(variable);
+  return text && *text ? strtoull(text, NULL, 0) : otherwise;
+}
+
+SCENARIO(Soak, EverythingAtOnce) {
+  uint64_t random = number_from("GYRE_SOAK_SEED", 1), start = test_now();
+  const uint64_t length = number_from("GYRE_SOAK_SECONDS", 0) * SECOND;
+  const uint64_t busy = length > 80 * SECOND ? 20 * SECOND : length / 4 + SECOND / 2;
+  printf("GYRE_SOAK_SEED=%lu\n", random);
+  gyre_set_warning_hook(fail_on_warning);
+  build_graph(&random);
+  build_lists();
+  install_handlers();
+  footprint first = {0};
+  for (int round = 0, extra = 0; round < 2 || !extra || !has_seen_enough(); round++) {
+    alarm(SECONDS_UNTIL_HUNG);
+    be_busy(&random, busy, !round || extra);
+    footprint now = spike_and_fall_silent();
+    check_graph();
+    check_all_lists();
+    print_figures(start, now);
+    if (!round) first = now;
+    check_flat(first, now);
+    extra += test_now() - start >= length;
+    CHECK(extra < MOST_EXTRA_ROUNDS);
+  }
+  check_that_the_graph_dies();
+  for (size_t i = 0; i < ACTIVITIES; i++) printf("%lu %s, ", runners[i].steps, activities[i].name);
+  printf("%lu profile samples, %ld calls refused\n", count_profile_samples(), injected_failures());
+  fflush(stdout);
+}
