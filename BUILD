@@ -1,9 +1,18 @@
+load("//tools/build:defs.bzl", "gyre_shared_library")
+
 package(default_visibility = ["//visibility:public"])
 
 exports_files([
     "LICENSE",
     "docs/barriers.md",
+    "docs/getting-started.md",
+    "tools/gdb/gyre.gdb",
 ])
+
+filegroup(
+    name = "manual",
+    srcs = ["README.md"] + glob(["docs/**"]),
+)
 
 # An alias, because a cc_library of this name would claim the file name libgyre.so.
 alias(
@@ -11,27 +20,16 @@ alias(
     actual = "//core:gyre",
 )
 
-SHARED_LINKOPTS = [
-    "-Wl,-z,defs",
-    "-Wl,-z,now",  # Signal handlers must not enter the dynamic linker.
-    "-Wl,-z,nodelete",  # Threads and handlers outlive dlclose.
-    "-Wl,--exclude-libs,libunwind.a:libunwind.pic.a",
-]
-
-cc_binary(
+# For use where it is built. //packaging has the versioned one.
+gyre_shared_library(
     name = "libgyre.so",
-    linkopts = SHARED_LINKOPTS + ["-Wl,-soname,libgyre.so"],
-    linkshared = True,
     deps = [":gyre"],
 )
 
 # Gyre, with libgc's interface; see docs/libgc.md.
-cc_binary(
+gyre_shared_library(
     name = "libgc.so.1",
-    linkopts = SHARED_LINKOPTS + [
-        "-Wl,-soname,libgc.so.1",
-        "-Wl,-Bsymbolic-functions",  # It reaches its own wrappers even when it is behind libc.
-    ],
-    linkshared = True,
+    # It reaches its own wrappers even when it is behind libc.
+    linkopts = ["-Wl,-Bsymbolic-functions"],
     deps = ["//compat"],
 )
