@@ -54,3 +54,8 @@ filegroup(
     name = "programs",
     srcs = glob(["programs/*.scm"]),
 )
+
+filegroup(
+    name = "headers",
+    srcs = glob(["*.h"]),
+)
