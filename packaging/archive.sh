@@ -8,8 +8,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # A group that stayed one could be dropped for the program's copy, though its name is then local.
+# Where gcc calls libatomic for narrow atomics, the program need not know.
 "${tool}gcc" -r -nostdlib -flinker-output=nolto-rel -Wl,--force-group-allocation \
-  -o "$work/gyre.o" "${@:4}"
+  -o "$work/gyre.o" "${@:4}" -l:libatomic.a
 "${tool}nm" --dynamic --defined-only --format=just-symbols "$shared_library" >"$work/exports"
 "${tool}objcopy" --keep-global-symbols="$work/exports" "$work/gyre.o"
 "${tool}ar" rcsD "$output" "$work/gyre.o"
