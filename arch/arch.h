@@ -17,7 +17,8 @@ extern "C" {
 // The running thread.
 
 // Pushes every callee-save register, floating-point ones too, and calls `fn` with the lowest
-// address that holds them. Whatever the callers hold is then on the stack, at or above it.
+// address that holds them. Whatever the callers hold is then on the stack, at or above it. That
+// address is its stack pointer, and its unwind information says where each general register is.
 void gyre_arch_call_with_spilled_registers(void (*fn)(void *stack_pointer, void *arg), void *arg);
 
 // Tells the processor that this is a spin-wait loop.

@@ -29,6 +29,7 @@ uintptr_t GC_gc_no;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t least_heap;  // The program has asked for this much, so it may fill it.
+static bool in_snapshot;   // Under the lock. The program is not told of one.
 
 void GC_alloc_lock(void) { pthread_mutex_lock(&lock); }
 void GC_alloc_unlock(void) { pthread_mutex_unlock(&lock); }
@@ -47,7 +48,7 @@ GYRE_API void *GC_call_with_alloc_lock(void *(*call)(void *), void *argument) {
 
 static void report(event first, event second) {
   event_fn *listener = GC_get_on_collection_event();
-  if (!listener) return;
+  if (!listener || in_snapshot) return;
   listener(first);
   listener(second);
 }
@@ -64,12 +65,13 @@ static bool is_wanted(gyre_cycle_cause cause) {
 
 static bool begin(gyre_cycle_cause cause) {
   GC_alloc_lock();
-  if (!is_wanted(cause)) {
+  in_snapshot = cause == GYRE_CAUSE_SNAPSHOT;
+  if (!in_snapshot && !is_wanted(cause)) {
     GC_alloc_unlock();
     return false;
   }
   start_fn *started = GC_get_start_callback();
-  if (started) started();
+  if (started && !in_snapshot) started();
   compat_enter_coroutine();
   report(EVENT_START, EVENT_STOPPING);
   return true;
@@ -99,7 +101,7 @@ static void end(void) {
   report(EVENT_RESUMED, EVENT_RECLAIM_START);
   compat_leave_coroutine();
   compat_free_cleared_links();
-  compat_note_end_of_cycle();
+  if (!in_snapshot) compat_note_end_of_cycle();
   compat_warn_of_cycles();
   report_size();
   report(EVENT_RECLAIM_END, EVENT_END);

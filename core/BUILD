@@ -7,5 +7,6 @@ gyre_library(
     deps = [
         "//core/alloc",
         "//core/plans",
+        "//core/snapshot",
     ],
 )

@@ -13,6 +13,9 @@ BEGIN_FUNCTION(gyre_arch_call_with_spilled_registers)
   stp x23, x24, [sp, #48]
   stp x25, x26, [sp, #64]
   stp x27, x28, [sp, #80]
+  .irp n, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28
+  .cfi_rel_offset x\n, 8 * (\n - 17)
+  .endr
   stp d8, d9, [sp, #96]
   stp d10, d11, [sp, #112]
   stp d12, d13, [sp, #128]
@@ -22,7 +25,7 @@ BEGIN_FUNCTION(gyre_arch_call_with_spilled_registers)
   mov x0, sp
   blr x2
 
-  // Only these two have changed, so only they need restoring, or describing to an unwinder.
+  // Only these two have changed, so only they need restoring.
   ldp x29, x30, [sp], #FRAME_BYTES
   .cfi_adjust_cfa_offset -FRAME_BYTES
   .cfi_restore x29

@@ -9,6 +9,7 @@ BEGIN_FUNCTION(gyre_arch_call_with_spilled_registers)
   .cfi_adjust_cfa_offset FRAME_BYTES
   .irp n, SAVED_NUMBERS
   sd s\n, (8 * \n)(sp)
+  .cfi_rel_offset s\n, 8 * \n
   fsd fs\n, (96 + 8 * \n)(sp)
   .endr
   sd zero, 192(sp)  // Leaves no stale word to be scanned.
@@ -19,7 +20,7 @@ BEGIN_FUNCTION(gyre_arch_call_with_spilled_registers)
   mv a0, sp
   jalr t1
 
-  // Only ra has changed, so only it needs restoring, or describing to an unwinder.
+  // Only ra has changed, so only it needs restoring.
   ld ra, 200(sp)
   .cfi_restore ra
   addi sp, sp, FRAME_BYTES

@@ -114,6 +114,7 @@ void gyre_fix_settings(void) {
   settings->stress |= read_switch("GYRE_STRESS");
   settings->verify |= read_switch("GYRE_VERIFY");
   settings->log |= read_switch("GYRE_LOG");
+  if (!settings->snapshot) settings->snapshot = secure_getenv("GYRE_SNAPSHOT");
   if (!settings->tagging.address_mask) {
     settings->tagging = (gyre_tagging){.tag_mask = GYRE_GRANULE - 1, .address_mask = UINTPTR_MAX};
   }

@@ -4,6 +4,9 @@ gyre_library(
     name = "plans",
     srcs = glob(["*.c"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//core:__pkg__"],
+    visibility = [
+        "//core:__pkg__",
+        "//core/snapshot:__pkg__",
+    ],
     deps = ["//barriers"],
 )

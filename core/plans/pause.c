@@ -42,7 +42,7 @@ static READS_ANY_MEMORY void visit_data(void *state, uintptr_t begin, uintptr_t 
   }
 }
 
-static void visit_static_data(gyre_slot_fn *visit, void *state) {
+void gyre_visit_ambiguous_statics(gyre_slot_fn *visit, void *state) {
   gyre_visit_static_data(visit_data, &(struct gyre_visitor){visit, state});
 }
 
@@ -53,7 +53,7 @@ void gyre_mark_in_pause(gyre_cycle *cycle) {
   }
   gyre_shade_slots(gyre_visit_shared_roots);
   gyre_shade_slots(gyre_visit_hooked_roots);
-  if (gyre_active_plan->scans_static_data) gyre_shade_slots(visit_static_data);
+  if (gyre_active_plan->scans_static_data) gyre_shade_slots(gyre_visit_ambiguous_statics);
   // Waking the others is not worth it for a small heap.
   bool small = gyre_bytes_in_use() < 2 * MIB && !gyre_settings.stress;
   gyre_drain(small ? 1 : gyre_cores);

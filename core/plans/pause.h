@@ -8,6 +8,9 @@
 // Calls `body` on a new gyre_cycle, with all in hand that cannot be got once the world has stopped.
 void gyre_run_paused_cycle(gyre_cause cause, void (*body)(void *cycle));
 
+// The words of static data that may be references, for a plan that scans it.
+void gyre_visit_ambiguous_statics(gyre_slot_fn *visit, void *state);
+
 // Marks on all cores, deals with the dead, and sweeps the nurseries.
 void gyre_mark_in_pause(gyre_cycle *cycle);
 

@@ -56,6 +56,10 @@ void gyre_visit_fibres(gyre_slot_fn *visit, void *state) {
   unlock(&list_lock);
 }
 
+void gyre_for_each_fibre(void (*visit)(void *state, const gyre_fibre *fibre), void *state) {
+  for (size_t i = 0; i < list.count; i++) visit(state, *place(i));
+}
+
 void gyre_visit_remembered_fibres(gyre_slot_fn *visit, void *state) {
   while (remembered) gyre_visit_fibre(*place(--remembered), visit, state);
 }

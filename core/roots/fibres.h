@@ -17,6 +17,9 @@ void gyre_remember_fibre(gyre_fibre *fibre);
 void gyre_visit_fibre(const gyre_fibre *fibre, gyre_slot_fn *visit, void *state);
 void gyre_visit_fibres(gyre_slot_fn *visit, void *state);
 
+// With the world stopped.
+void gyre_for_each_fibre(void (*visit)(void *state, const gyre_fibre *fibre), void *state);
+
 // With the world stopped. It forgets them.
 void gyre_visit_remembered_fibres(gyre_slot_fn *visit, void *state);
 

@@ -23,6 +23,7 @@ typedef struct gyre_options {
   bool log;                // GYRE_LOG
   bool manual_finalizers;  // No finalizer thread: the program calls gyre_run_finalizers.
   gyre_tagging tagging;    // By default, a word whose low four bits are zero is a reference.
+  const char *snapshot;    // GYRE_SNAPSHOT. The text must stay valid until exit.
 } gyre_options;
 
 // Call it before Gyre is otherwise used.

@@ -5,6 +5,7 @@
 #define GYRE_FIELD_TYPE_H_
 
 #include <gyre/context.h>
+#include <gyre/type_names.h>
 
 #ifdef __cplusplus
 
@@ -29,7 +30,7 @@ template <typename Value, int Kind>
 const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
 }
 
-#define GYRE_FIELD_OF_(Value, kind) gyre_field<Value, kind>
+#define GYRE_FIELD_OF_(Value, kind, name) gyre_field<Value, kind>
 #define GYRE_VALUE_TYPE_(field) decltype(gyre_value_of(field))
 #define GYRE_FIRST_FIELD_(member) gyre_first_of(member)
 #define GYRE_CHECKED_VALUE_(name, field, value) GYRE_VALUE_TYPE_(field) name = (value)
@@ -37,12 +38,13 @@ const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
 #else
 
 // The constant member forbids assignment, also of any struct that holds the field.
-#define GYRE_FIELD_OF_(Value, kind) \
-  struct {                          \
-    union {                         \
-      Value const gyre_value[1];    \
-      char gyre_kind[kind];         \
-    };                              \
+#define GYRE_FIELD_OF_(Value, kind, name) \
+  struct {                                \
+    union {                               \
+      Value const gyre_value[1];          \
+      char gyre_kind[kind];               \
+      GYRE_SPELLING_(name)                \
+    };                                    \
   }
 #define GYRE_VALUE_TYPE_(field) __typeof__((void)0, (field).gyre_value[0])
 #define GYRE_IS_POINTER_(value) (__builtin_classify_type(value) == __builtin_classify_type(""))
@@ -65,12 +67,12 @@ const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
 
 // A reference to a T, or NULL. In C each use is a new type: give it a name with typedef to declare
 // a field `extern`, to pass it by address or to allocate an array of them.
-#define GYRE_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_STRONG)
+#define GYRE_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_STRONG, #T)
 
 // A reference that does not keep its object alive, and reads as NULL once that has died.
-#define GYRE_WEAK_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_WEAK)
+#define GYRE_WEAK_FIELD(T) GYRE_FIELD_OF_(__typeof__(T) *, GYRE_KIND_WEAK, #T)
 
 // A reference with tag bits, or an immediate, as gyre_options.tagging tells them apart.
-typedef GYRE_FIELD_OF_(struct gyre_tagged_value *, GYRE_KIND_TAGGED) gyre_tagged_field;
+typedef GYRE_FIELD_OF_(struct gyre_tagged_value *, GYRE_KIND_TAGGED, "") gyre_tagged_field;
 
 #endif  // GYRE_FIELD_TYPE_H_

@@ -12,6 +12,7 @@
 #include <gyre/life.h>
 #include <gyre/ref.h>
 #include <gyre/runtime.h>
+#include <gyre/snapshot.h>
 #include <gyre/specification.h>
 #include <gyre/statistics.h>
 #include <gyre/threads.h>

@@ -26,7 +26,9 @@ GYRE_END_DECLARATIONS
 
 // GYRE_LAYOUT(T, members...) names all the fields of T, which is a typedef name. A member is a
 // field, an array of fields, or a path to one in a nested struct.
-#define GYRE_LAYOUT(...) GYRE_LAYOUT_(GYRE_FIRST_ARGUMENT_(__VA_ARGS__, end), __VA_ARGS__)
+#define GYRE_LAYOUT(...)                                          \
+  GYRE_NOTE_(GYRE_FIRST_ARGUMENT_(__VA_ARGS__, end), __VA_ARGS__) \
+  GYRE_LAYOUT_(GYRE_FIRST_ARGUMENT_(__VA_ARGS__, end), __VA_ARGS__)
 #define GYRE_FIRST_ARGUMENT_(first, ...) first
 #define GYRE_LAYOUT_OF(T) (&GYRE_JOIN(gyre_layout_of_, T))
 
@@ -51,22 +53,22 @@ GYRE_END_DECLARATIONS
    GYRE_KINDS_BELOW_(offsetof(T, member) / 8 + GYRE_MEMBER_WORDS_(T, member)) & \
    ~GYRE_KINDS_BELOW_(offsetof(T, member) / 8)) |
 
-// So that GYRE_NEW_ARRAY(double, n) works as it stands.
-GYRE_LAYOUT(char);
-GYRE_LAYOUT(short);
-GYRE_LAYOUT(int);
-GYRE_LAYOUT(unsigned);
-GYRE_LAYOUT(long);
-GYRE_LAYOUT(float);
-GYRE_LAYOUT(double);
-GYRE_LAYOUT(size_t);
-GYRE_LAYOUT(int8_t);
-GYRE_LAYOUT(int16_t);
-GYRE_LAYOUT(int32_t);
-GYRE_LAYOUT(int64_t);
-GYRE_LAYOUT(uint8_t);
-GYRE_LAYOUT(uint16_t);
-GYRE_LAYOUT(uint32_t);
-GYRE_LAYOUT(uint64_t);
+// So that GYRE_NEW_ARRAY(double, n) works as it stands. They have no notes, as any bytes fit them.
+GYRE_LAYOUT_(char, char);
+GYRE_LAYOUT_(short, short);
+GYRE_LAYOUT_(int, int);
+GYRE_LAYOUT_(unsigned, unsigned);
+GYRE_LAYOUT_(long, long);
+GYRE_LAYOUT_(float, float);
+GYRE_LAYOUT_(double, double);
+GYRE_LAYOUT_(size_t, size_t);
+GYRE_LAYOUT_(int8_t, int8_t);
+GYRE_LAYOUT_(int16_t, int16_t);
+GYRE_LAYOUT_(int32_t, int32_t);
+GYRE_LAYOUT_(int64_t, int64_t);
+GYRE_LAYOUT_(uint8_t, uint8_t);
+GYRE_LAYOUT_(uint16_t, uint16_t);
+GYRE_LAYOUT_(uint32_t, uint32_t);
+GYRE_LAYOUT_(uint64_t, uint64_t);
 
 #endif  // GYRE_LAYOUT_H_

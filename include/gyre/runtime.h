@@ -50,6 +50,7 @@ typedef enum gyre_cycle_cause {
   GYRE_CAUSE_REQUEST,
   GYRE_CAUSE_IDLE,
   GYRE_CAUSE_NO_MEMORY,
+  GYRE_CAUSE_SNAPSHOT,  // No cycle: the roots are only read, and `marked` is not called.
 } gyre_cycle_cause;
 
 // They run in this order, on the thread that collects, and any may be NULL. None may allocate from

@@ -1,0 +1,90 @@
+#include "core/snapshot/frames.h"
+
+#define UNW_LOCAL_ONLY
+#include <dlfcn.h>
+#include <libunwind.h>
+
+#include "arch/arch.h"
+
+// Below that, a stack's words get no function.
+enum { MAX_FRAMES = 100000 };
+
+static NOINLINE void note_return_address(void *stack_pointer, void *address) {
+  (void)stack_pointer;
+  *(void **)address = __builtin_return_address(0);
+}
+
+// The context of gyre_arch_call_with_spilled_registers in its call. Its unwind information gives
+// the other registers. With each word set to its index, the port says where these two belong.
+static void imagine_spill(ucontext_t *context, uintptr_t stack_pointer) {
+  gyre_word *words = (gyre_word *)context;
+  for (size_t i = 0; i < sizeof *context / sizeof *words; i++) words[i] = i;
+  size_t pc = gyre_arch_pc(context), sp = gyre_arch_stack_pointer(context);
+  memset(context, 0, sizeof *context);
+  gyre_arch_call_with_spilled_registers(note_return_address, &words[pc]);
+  words[sp] = stack_pointer;
+}
+
+// A function that saves a register has its own use for it, so the register's value until then, in
+// whichever callee's frame that lies, was that function's.
+static void note_owners(gyre_frames *frames, unw_cursor_t *caller, size_t frame,
+                        uintptr_t saved_at[GYRE_ARCH_MAX_REGISTERS]) {
+  for (int number = 0; number < GYRE_ARCH_MAX_REGISTERS; number++) {
+    unw_save_loc_t place;
+    if (unw_get_save_loc(caller, number, &place) || place.type != UNW_SLT_MEMORY) continue;
+    if (saved_at[number] && saved_at[number] != place.u.addr) {
+      gyre_entry *owner = gyre_table_add(&frames->owners, saved_at[number]);
+      if (owner) owner->value = frame;
+    }
+    saved_at[number] = place.u.addr;
+  }
+}
+
+gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t high) {
+  gyre_frames frames = {.first = self->records[SECTION_FRAMES] + 1};
+  ucontext_t spill;
+  if (!stop->context) imagine_spill(&spill, stop->stack_pointer);
+  unw_cursor_t cursor;
+  if (unw_init_local2(&cursor, (unw_context_t *)(stop->context ? stop->context : &spill),
+                      stop->context ? UNW_INIT_SIGNAL_FRAME : 0) < 0) {
+    return frames;
+  }
+  uintptr_t saved_at[GYRE_ARCH_MAX_REGISTERS] = {0};
+  size_t frame = 0;
+  do {
+    unw_word_t pc, sp;
+    unw_get_reg(&cursor, UNW_REG_IP, &pc);
+    unw_get_reg(&cursor, UNW_REG_SP, &sp);
+    if (!stop->alternate_top && (sp < stop->stack_pointer || sp > high)) break;
+    note_owners(&frames, &cursor, frame, saved_at);
+    SNAPSHOT_PUSH(self, &frames.bounds, uintptr_t, sp);
+    // A return address may be the first of the next function.
+    gyre_place place = gyre_place_of(self, frame ? pc - 1 : pc);
+    unw_proc_info_t function;
+    if (!place.symbol) break;
+    gyre_record_number(self, place.symbol);
+    gyre_record_number(self, place.offset);
+    frame = gyre_end_record(self, SECTION_FRAMES) + 1;
+    // Without unwind information libunwind guesses, and reads wherever the guess leads.
+    if (unw_get_proc_info(&cursor, &function) || function.end_ip <= function.start_ip + 1) break;
+  } while (frames.bounds.count < MAX_FRAMES && unw_step(&cursor) > 0);
+  return frames;
+}
+
+size_t gyre_frame_of(const gyre_frames *frames, uintptr_t word) {
+  const gyre_entry *owner = gyre_table_find(&frames->owners, word);
+  if (owner) return owner->value;
+  const uintptr_t *bounds = frames->bounds.items;
+  size_t low = 0, high = frames->bounds.count;
+  if (high < 2 || word >= bounds[--high]) return 0;
+  while (high - low > 1) {
+    size_t middle = (low + high) / 2;
+    *(word < bounds[middle] ? &high : &low) = middle;
+  }
+  return frames->first + low;
+}
+
+void gyre_free_frames(gyre_frames *frames) {
+  gyre_vector_free(&frames->bounds);
+  gyre_table_free(&frames->owners);
+}
