@@ -5,6 +5,8 @@ load(":rules.bzl", "package_file", "static_library")
 
 package(default_visibility = ["//tests:__subpackages__"])
 
+exports_files(["install.sh"])
+
 VERSION = "0.1.0"
 
 # Programs compile the fast paths in, so raise this with any change to what those touch.
@@ -51,11 +53,3 @@ static_library(
         "tarball",
     ]
 ]
-
-# ci/install runs this.
-sh_binary(
-    name = "install",
-    srcs = ["install.sh"],
-    args = ["$(rootpath :tarball)"],
-    data = [":tarball"],
-)

@@ -28,10 +28,10 @@ sh_test(
     name = "installer_test",
     srcs = ["installer_test.sh"],
     args = [
-        "packaging/install",
+        "packaging/install.sh",
         "$(rootpath //packaging:tarball)",
     ],
-    data = COMMON + ["//packaging:install"],
+    data = COMMON + ["//packaging:install.sh"],
     tags = ["no-asan"],
     target_compatible_with = HOST_CONSTRAINTS,
 )

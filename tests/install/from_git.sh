@@ -35,9 +35,11 @@ quietly git -C "$origin" -c user.name=Test -c user.email=test@example.com -c com
 
 install_from_clone() {
   quietly git clone "file://$origin" clone
-  quietly clone/ci/install "a prefix"
+  local config
+  config=--config=$(uname -m)
+  quietly clone/ci/install "$config" "a prefix"
   [[ -f "a prefix/include/gyre/gyre.h" ]] || fail "a relative prefix is not where the caller is"
-  DESTDIR=stage quietly clone/ci/install "$work/prefix"
+  DESTDIR=stage quietly clone/ci/install "$work/prefix" "$config"
   mv "stage$work/prefix" prefix
   follow_recipes "$work/prefix"
 }
