@@ -32,6 +32,7 @@ static_library(
         name = format,
         # What goes in each directory under the prefix. NAME.in is a template for NAME.
         contents = {
+            "//tools/heap:gyre-heap": "bin",
             "//include:headers": "include/gyre",
             SHARED_LIBRARY: "lib",
             "libgyre.a": "lib",

@@ -37,6 +37,11 @@ diff <(echo "$exports") <(defined "$gyre/lib/libgyre.a") || fail "libgyre.a has 
   -o "$work/static_link"
 "${emulator[@]}" "$work/static_link"
 
+cc -O2 "-I$gyre/include" "$guide/first.c" "$gyre/lib/libgyre.a" -o "$work/first"
+GYRE_SNAPSHOT=$work/snapshot compacts "$work/first"
+summary=$("${emulator[@]}" "$gyre/bin/gyre-heap" summary "$work/snapshot")
+grep -qE '^ *100,0[0-9]{2} .* node$' <<<"$summary" || fail "gyre-heap says: $summary"
+
 root=$work/root
 dpkg-deb --extract "$deb" "$root"
 diff -r --no-dereference -x gyre.pc -x copyright -x manifest "$gyre" "$root/usr"
