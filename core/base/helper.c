@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/libc.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 
 DECLARE_LIBC(pthread_detach);
@@ -16,7 +17,8 @@ bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void 
   if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING))
     return true;
   sigset_t mask = gyre_block_signals();
-  bool started = gyre_create_pthread(&helper->thread, NULL, run, NULL) == 0;
+  bool started =
+      !gyre_loader_waits_for_me() && gyre_create_pthread(&helper->thread, NULL, run, NULL) == 0;
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   if (started) {
     cpu_set_t cores;  // Its creator may be a helper, which has fewer.

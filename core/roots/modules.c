@@ -1,6 +1,10 @@
 #include "core/roots/modules.h"
 
+#include <dlfcn.h>
 #include <link.h>
+#include <sys/auxv.h>
+
+#include "core/base/loader.h"
 
 typedef struct {
   void (*call)(void *);
@@ -15,7 +19,9 @@ static int call_once(struct dl_phdr_info *module, size_t size, void *argument) {
 }
 
 void gyre_with_modules_locked(void (*call)(void *), void *argument) {
+  bool borrowed = gyre_lock_loader();
   dl_iterate_phdr(call_once, &(locked_call){call, argument});
+  gyre_unlock_loader(borrowed);
 }
 
 typedef struct {
@@ -43,4 +49,13 @@ static int visit_module(struct dl_phdr_info *module, size_t size, void *argument
 
 void gyre_visit_static_data(gyre_range_fn *visit, void *state) {
   dl_iterate_phdr(visit_module, &(data_visit){visit, state});
+}
+
+void gyre_visit_program_data(gyre_range_fn *visit, void *state) {
+  struct dl_phdr_info program = {.dlpi_phdr = (const Elf64_Phdr *)getauxval(AT_PHDR),
+                                 .dlpi_phnum = (Elf64_Half)getauxval(AT_PHNUM)};
+  struct dl_find_object object;
+  if (_dl_find_object((void *)getauxval(AT_ENTRY), &object)) return;
+  program.dlpi_addr = object.dlfo_link_map->l_addr;
+  visit_module(&program, sizeof program, &(data_visit){visit, state});
 }
