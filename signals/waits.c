@@ -1,24 +1,13 @@
 // Wrappers for the calls in which idle threads wait. A signal would do them no harm, but every
 // handshake would wake them all.
 
-#include <dlfcn.h>
 #include <semaphore.h>
 #include <threads.h>
 
 #include "signals/wrap.h"
 
-// Ports older than glibc 2.3.2 keep an incompatible version of these, which dlsym prefers before
-// glibc 2.36. The other ports have one version, under another name.
-static void *find_current_version(void **cache, const char *name) {
-  if (!LOAD_RELAXED(cache)) {
-    void *function = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
-    if (function) STORE_RELAXED(cache, function);
-  }
-  return gyre_find_in_libc(cache, name);
-}
-
 static void *libc_pthread_cond_wait, *libc_pthread_cond_timedwait;
-#define CURRENT(name) ((__typeof__(name) *)find_current_version(&libc_##name, #name))
+#define CURRENT(name) ((__typeof__(name) *)gyre_find_version(&libc_##name, #name, "GLIBC_2.3.2"))
 
 // At start-up, since a look-up waits for dlopen, whose constructors may wait for this thread.
 __attribute__((constructor(101))) static void find_condition_waits(void) {

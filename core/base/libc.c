@@ -1,6 +1,7 @@
 #include "core/base/libc.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "core/base/report.h"
 
@@ -13,9 +14,18 @@ void *gyre_find_in_libc(void **cache, const char *name) {
   function = dlsym(RTLD_NEXT, name);
   // Nothing comes next when Gyre is behind libc in the search order, and so wraps nothing.
   if (!function) function = dlsym(RTLD_DEFAULT, name);
-  if (!function) gyre_fatal("%s was not found: Gyre needs glibc as a shared library", name);
+  if (!function) {  // Not gyre_fatal, whose backtrace and abort would come back here.
+    gyre_print("fatal: Gyre needs glibc 2.35 or later as a shared library: link without -static");
+    _exit(127);
+  }
   STORE_RELAXED(cache, function);
   return function;
+}
+
+void *gyre_find_version(void **cache, const char *name, const char *version) {
+  void *function = LOAD_RELAXED(cache) ? NULL : dlvsym(RTLD_NEXT, name, version);
+  if (function) STORE_RELAXED(cache, function);
+  return gyre_find_in_libc(cache, name);
 }
 
 int gyre_set_signal_mask(int how, const sigset_t *mask, sigset_t *old) {

@@ -9,6 +9,10 @@
 
 void *gyre_find_in_libc(void **cache, const char *name);
 
+// The same for a function that also has an older, incompatible version on some ports. Before glibc
+// 2.36, dlsym prefers that one.
+void *gyre_find_version(void **cache, const char *name, const char *version);
+
 // DECLARE_LIBC(f), at file scope, lets that file call LIBC(f). The look-up happens at start-up, as
 // a handler could not do it; or at the first call, if another constructor makes that earlier.
 #define DECLARE_LIBC(name)                                          \

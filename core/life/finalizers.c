@@ -9,6 +9,7 @@
 #include "core/life/resurrection.h"
 #include "core/local/nursery.h"
 #include "core/mark/shade.h"
+#include "core/threads/registry.h"
 #include "core/threads/room.h"
 
 enum { SLICE = 1024 };
@@ -191,8 +192,8 @@ size_t gyre_run_finalizers(void) {
 static void *finalize_for_ever(void *unused) {
   for (;;) {
     uint32_t seen = helper_wakeups(&finalizer_thread);
-    run_due();
-    gyre_thread_detach();  // Or its stack would keep the last object.
+    if (gyre_try_attach()) run_due();  // If not, the next cycle wakes it again.
+    gyre_thread_detach();              // Or its stack would keep the last object.
     gyre_helper_sleep(&finalizer_thread, seen, GYRE_NEVER);
   }
   return unused;

@@ -47,7 +47,7 @@ static bool is_joinable(pthread_t thread) {
 }
 
 static void keep_result(void *object) {
-  if (!gyre_retain_if_object(object)) return;
+  if (!gyre_is_object(object) || !gyre_retain(object)) return;
   lock_results();
   bool joinable = is_joinable(pthread_self());
   result *kept = joinable ? malloc(sizeof *kept) : NULL, **bucket = bucket_of(pthread_self());
@@ -90,11 +90,11 @@ static void *run_thread(void *argument) {
 }
 
 static int create(pthread_t *thread, const pthread_attr_t *attributes, launch wanted) {
+  wanted.retained = gyre_is_object(wanted.argument);
+  if (wanted.retained && !gyre_retain(wanted.argument)) return EAGAIN;
   launch *self = malloc(sizeof *self);
-  if (!self) return EAGAIN;
-  wanted.retained = gyre_retain_if_object(wanted.argument);
-  *self = wanted;
-  int error = gyre_create_pthread(thread, attributes, run_thread, self);
+  if (self) *self = wanted;
+  int error = self ? gyre_create_pthread(thread, attributes, run_thread, self) : EAGAIN;
   if (error) {
     free(self);
     if (wanted.retained) gyre_release(wanted.argument);

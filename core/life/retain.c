@@ -5,28 +5,28 @@
 #include "core/heap/hash.h"
 #include "core/life/lookup.h"
 #include "core/roots/retained.h"
+#include "core/threads/room.h"
 
 static const gyre_slot retention = {.kind = SLOT_AMBIGUOUS};
 
-static void retain(gyre_thread *thread, uintptr_t object) {
+static bool retain(gyre_thread *thread, uintptr_t object) {
   apply(policies_of(thread)->incoming, thread, &retention, object);
-  gyre_change_retain_count(object, 1);
+  return gyre_change_retain_count(object, 1) != SIZE_MAX;
 }
 
 void *gyre_retain(void *pointer) {
   if (!pointer) return NULL;
   gyre_thread *thread = enter_gyre();
   uintptr_t object = gyre_expect_object(thread, pointer, "gyre_retain");
-  if (object) retain(thread, object);
+  if (object && !WITH_ROOM_FOR("a retained object", retain(thread, object))) pointer = NULL;
   leave_gyre();
   return pointer;
 }
 
-bool gyre_retain_if_object(void *pointer) {
+bool gyre_is_object(const void *pointer) {
   if (!in_heap((uintptr_t)pointer)) return false;
-  gyre_thread *thread = enter_gyre();
+  enter_gyre();
   uintptr_t object = object_at(pointer);
-  if (object) retain(thread, object);
   leave_gyre();
   return object;
 }
@@ -57,7 +57,9 @@ uint32_t gyre_identity_hash(const void *pointer) {
   gyre_thread *thread = enter_gyre();
   uintptr_t object = gyre_expect_object(thread, pointer, "gyre_identity_hash");
   if (object) gyre_let_escape(thread, object);
-  uint32_t hash = object ? gyre_hash_of(object) : 0;
+  bool hashable = object && (LOAD_ACQUIRE(&gyre_heap.hashes) ||
+                             WITH_ROOM_FOR("identity hashes", gyre_map_hashes()));
+  uint32_t hash = hashable ? gyre_hash_of(object) : 0;
   leave_gyre();
   return hash;
 }

@@ -3,7 +3,7 @@
 
 #include "core/base/base.h"
 
-// gyre_retain for a pointer that may well be no object. Returns whether it was one.
-bool gyre_retain_if_object(void *pointer);
+// Whether gyre_retain would take it. A word outside the heap does not attach the thread.
+bool gyre_is_object(const void *pointer);
 
 #endif  // GYRE_CORE_LIFE_RETAIN_H_

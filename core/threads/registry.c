@@ -79,14 +79,17 @@ static void enrol(gyre_thread *thread) {
   unlock(&gyre_threads.lock);
 }
 
-gyre_thread *gyre_attach(void) {
+gyre_thread *gyre_try_attach(void) {
   if (gyre_this_context.thread) return gyre_this_context.thread;
   int saved_errno = errno;
   sigset_t mask = gyre_block_signals();
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, prepare_process);
   gyre_thread *thread = gyre_map(sizeof *thread);
-  if (!thread) gyre_no_memory_for("a thread's state");
+  if (!thread) {
+    gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+    return NULL;
+  }
   thread->context = &gyre_this_context;
   thread->id = gettid();
   thread->handle = pthread_self();
@@ -96,6 +99,12 @@ gyre_thread *gyre_attach(void) {
   gyre_enable_signals(&mask);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   errno = saved_errno;
+  return thread;
+}
+
+gyre_thread *gyre_attach(void) {
+  gyre_thread *thread = gyre_try_attach();
+  if (!thread) gyre_no_memory_for("a thread's state");
   return thread;
 }
 

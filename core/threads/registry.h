@@ -20,8 +20,10 @@ extern gyre_registry gyre_threads;
 #define FOR_EACH_THREAD(thread) \
   for (gyre_thread *thread = gyre_threads.first; thread; (thread) = (thread)->next)
 
-// Attaches this thread, if it is not, without starting Gyre.
+// Attaches this thread, if it is not, without starting Gyre. With no memory for that, the first is
+// fatal and the second returns NULL.
 gyre_thread *gyre_attach(void);
+gyre_thread *gyre_try_attach(void);
 
 // An unattached thread's ring cursor points here, at memory that cannot be written.
 bool gyre_is_unattached_ring(uintptr_t address);
