@@ -5,6 +5,7 @@ THROUGHPUT = glob(["throughput/*.c"])
 
 # Workloads that need Gyre's own interface.
 GYRE_ONLY = [
+    "latency/fibres.c",
     "latency/weak_fields.c",
     "micro/barriers.c",
     "micro/calls.c",
