@@ -24,6 +24,10 @@ void gyre_arch_call_with_spilled_registers(void (*fn)(void *stack_pointer, void 
 // Tells the processor that this is a spin-wait loop.
 void gyre_arch_relax(void);
 
+// Sets a bit in `found` for each byte that has any of `bits`, the first in the lowest. `bytes` is
+// aligned to 64, and there are 64 of them for each of `words`.
+void gyre_arch_test_bytes(const uint8_t *bytes, uint8_t bits, uint64_t *found, size_t words);
+
 // An interrupted thread. A context must be the handler's own argument, and not a copy: some of the
 // registers lie beyond the end of the structure.
 

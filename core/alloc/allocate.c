@@ -163,6 +163,7 @@ static void *place_large(const gyre_shape *shape, gyre_block *head) {
   bool scanned = gyre_has_references(shape);
   bool local = gyre_heap.local_bit && (!scanned || bytes <= MAX_LOCAL_SCANNED);
   STORE_RELAXED(&head->owner, thread);
+  if (thread->conditions & ONCE_SCANNED) set_bit(BITMAP_MARKS, object);
   gyre_describe(shape, side_of(object), scanned ? bytes / GRANULE : LARGE_PREFIX,
                 local || !gyre_heap.local_bit);
   finish(thread, shape, object);

@@ -35,6 +35,7 @@ typedef struct gyre_block {
   uint8_t age;      // Of a local large object: the collections that it has been through.
   bool spared;      // It has been found on the stack in this one.
   bool barren;      // Its holes were too small for what its owner allocates.
+  bool premarked;   // Its free granules may have marks; see core/local/premark.h.
   uint16_t free_granules, largest_hole;  // As of its last sweep.
   uint32_t epoch;                        // The last cycle that it is swept for.
   uint32_t hash_salt;

@@ -4,11 +4,6 @@
 
 #include "core/base/report.h"
 
-// The top bit of each byte that does not continue an object.
-static uint64_t boundaries(uint64_t sides) {
-  return (~nonzero_bytes(sides) | sides * (0x80 / GYRE_SIDE_START)) & 0x80 * EACH_BYTE;
-}
-
 static uintptr_t find_small(uintptr_t address) {
   uintptr_t at = align_down(address, GRANULE), first = align_down(address, BLOCK_SIZE);
   while (at - first >= 8 * GRANULE && !boundaries(side_word_at(at - 7 * GRANULE)))

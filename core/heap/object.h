@@ -10,9 +10,7 @@
 #include "core/base/settings.h"
 #include "core/heap/heap.h"
 
-// Loops over granules look at the block for an object that is longer than this.
-#define SHORT_GRANULES 8
-#define LARGE_PREFIX (2 * SHORT_GRANULES)
+#define LARGE_PREFIX ((size_t)16)
 #define EACH_BYTE (UINT64_MAX / 0xff)
 
 // In place of two kinds, in a side byte without DECLARED.
@@ -58,14 +56,17 @@ GYRE_INLINE struct gyre_thread *owner_at(uintptr_t address) {
 }
 
 // Eight side bytes, the first in the low bits. Another thread may be changing some of them.
-GYRE_INLINE uint64_t side_word_at(uintptr_t address) {
-  typedef volatile uint64_t __attribute__((may_alias, aligned(1))) unaligned;
-  return *(unaligned *)side_of(address);
-}
+typedef volatile uint64_t __attribute__((may_alias, aligned(1))) eight_sides;
+GYRE_INLINE uint64_t side_word_at(uintptr_t address) { return *(eight_sides *)side_of(address); }
 
 // The top bit of each byte that is not 0.
 GYRE_INLINE uint64_t nonzero_bytes(uint64_t word) {
   return (((word & 0x7f * EACH_BYTE) + 0x7f * EACH_BYTE) | word) & 0x80 * EACH_BYTE;
+}
+
+// The top bit of each side byte that does not continue an object.
+GYRE_INLINE uint64_t boundaries(uint64_t sides) {
+  return (~nonzero_bytes(sides) | sides * (0x80 / GYRE_SIDE_START)) & 0x80 * EACH_BYTE;
 }
 
 // The heap's bounds as a loop keeps them: in registers, where its stores cannot change them.
@@ -147,7 +148,40 @@ GYRE_INLINE bool visit_simple_granule(uintptr_t granule, uint8_t side, gyre_slot
   return true;
 }
 
-// The same for any granule. A traced object's references count as its first granule's.
+enum { BYTEWISE_GRANULES = 3, MAX_SIMPLE_GRANULES = 64 };
+
+// The same for a whole object, whose first side byte is `side`, and returns its granules. It takes
+// the `cleared` bits out of the other side bytes, for which the caller must hold the block. Returns
+// 0, perhaps with part of the work done, for an object that may be long or is not simple.
+GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t object, uint8_t side,
+                                       uint8_t cleared, gyre_slot_fn *visit, void *state) {
+  uint8_t *sides = side_address_in_view(heap, object);
+  size_t granules = 0;
+  for (;;) {
+    if (UNLIKELY(!visit_simple_granule(object + granules * GRANULE, side, visit, state))) return 0;
+    side = LOAD_RELAXED(&sides[++granules]);
+    if (!continues_object(side)) return granules;
+    if (granules == BYTEWISE_GRANULES) break;
+    if (cleared) STORE_RELAXED(&sides[granules], side & ~cleared);
+  }
+  if (UNLIKELY(object % BLOCK_SIZE == 0)) return 0;  // It may be large.
+  // Longer objects vary in size, and a branch on each granule would be mispredicted.
+  for (; granules + 8 <= MAX_SIMPLE_GRANULES; granules += 8) {
+    uintptr_t first = object + granules * GRANULE;
+    if (cleared && UNLIKELY(first % BLOCK_SIZE > BLOCK_SIZE - 8 * GRANULE)) break;
+    uint64_t eight = *(eight_sides *)&sides[granules], ends = boundaries(eight);
+    uint64_t own = ((ends & -ends) >> 7) - 1;
+    if (cleared && own) *(eight_sides *)&sides[granules] = eight & ~(own & cleared * EACH_BYTE);
+    FOR_EACH_BIT(bit, nonzero_bytes(eight & own & GYRE_SIDE_KINDS * EACH_BYTE)) {
+      if (UNLIKELY(!visit_simple_granule(first + bit / 8 * GRANULE, eight >> (bit - 7), visit, state)))
+        return 0;
+    }
+    if (ends) return granules + lowest_bit(ends) / 8;
+  }
+  return 0;
+}
+
+// As visit_simple_granule, for any granule. A traced object's references count as its first granule's.
 GYRE_INLINE void visit_granule(uintptr_t granule, uint8_t side, gyre_slot_fn *visit, void *state) {
   if (LIKELY(visit_simple_granule(granule, side, visit, state))) return;
   if (has_shape(side, SIDE_TRACED) && side & GYRE_SIDE_START) gyre_trace(granule, visit, state);

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include "arch/arch.h"
 #include "core/base/os.h"
 #include "core/heap/object.h"
 #include "core/heap/pools.h"
@@ -19,22 +20,8 @@ static side_word *side_words(const gyre_block *block) {
   return (side_word *)side_of(block_start(block));
 }
 
-// A bit for each of 64 side bytes that is not 0.
-static uint64_t used_granules(const side_word *sides) {
-  uint64_t used = 0;
-  for (int i = 0; i < 8; i++) {
-    used |= (nonzero_bytes(sides[i]) >> 7) * 0x0102040810204080 >> 56 << 8 * i;
-  }
-  return used;
-}
-
-void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used) {
-  const side_word *sides = side_words(block);
-  for (size_t i = 0; i < BLOCK_BITMAP_WORDS; i++, sides += 8) {
-    uint64_t any = 0;
-    for (int j = 0; j < 8; j++) any |= sides[j];
-    used->words[i] = any ? used_granules(sides) : 0;
-  }
+void gyre_find_granules(const gyre_block *block, uint8_t bits, gyre_occupancy *found) {
+  gyre_arch_test_bytes(side_of(block_start(block)), bits, found->words, BLOCK_BITMAP_WORDS);
 }
 
 // Holes that lie within one word are too small to change a block's pool, and are not measured.

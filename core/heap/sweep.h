@@ -13,7 +13,12 @@ typedef struct {
   uint64_t words[BLOCK_BITMAP_WORDS];
 } gyre_occupancy;
 
-void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used);
+// Those whose side bytes have any of `bits`.
+void gyre_find_granules(const gyre_block *block, uint8_t bits, gyre_occupancy *found);
+
+GYRE_INLINE void gyre_read_occupancy(const gyre_block *block, gyre_occupancy *used) {
+  gyre_find_granules(block, UINT8_MAX, used);
+}
 
 // The first granule from `from` on whose bit is `value`, or BLOCK_GRANULES.
 GYRE_INLINE size_t next_granule(const gyre_occupancy *used, size_t from, bool value) {

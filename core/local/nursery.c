@@ -3,6 +3,7 @@
 #include "core/base/stats.h"
 #include "core/heap/pools.h"
 #include "core/local/budget.h"
+#include "core/local/premark.h"
 #include "core/threads/plan.h"
 
 // A hole is zeroed in pieces that stay in the first-level cache.
@@ -22,6 +23,11 @@ static gyre_block *pop_block(gyre_block **list) {
   gyre_block *block = *list;
   if (block) *list = block->next;
   return block;
+}
+
+static void give_up_block(gyre_block *block) {
+  gyre_unmark_room(block);
+  gyre_offer_block(block);
 }
 
 static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
@@ -179,6 +185,7 @@ bool gyre_next_block(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
   } else {
     gyre_read_occupancy(block, &lane->used);
   }
+  if (thread->conditions & ONCE_SCANNED) gyre_premark(thread, block);
   nursery->allocated_lately = true;
   gyre_update_window(thread);
   return true;
@@ -208,6 +215,7 @@ static void sweep_large_objects(gyre_nursery *nursery) {
       push_block(&nursery->large, head);
       nursery->large_count++;
     } else {
+      if (is_marked(block_start(head))) clear_bit(BITMAP_MARKS, block_start(head));
       gyre_free_large(head);
     }
   }
@@ -222,13 +230,14 @@ static void sort_swept_blocks(gyre_nursery *nursery) {
     size_t room = block->free_granules * GRANULE;
     if (room < least_room || (block->barren && room < BLOCK_SIZE)) {
       wasted += room;
+      gyre_unmark_room(block);
       gyre_offer_as_full(block);
     } else if (wanted) {
       wanted -= min_size(wanted, room);
       *tail = block;
       tail = &block->next;
     } else {
-      gyre_offer_block(block);
+      give_up_block(block);
     }
   }
   *tail = NULL;
@@ -256,18 +265,21 @@ void gyre_sweep_nursery(gyre_thread *thread, size_t root_bytes) {
   nursery->holds_pinning_objects = false;
 }
 
+static void sweep_globals(gyre_block *block, uint32_t epoch) {
+  gyre_unmark_room(block);
+  gyre_sweep_block(block, epoch);
+}
+
 void gyre_sweep_nursery_globals(gyre_thread *thread, uint32_t epoch) {
   gyre_nursery *nursery = &thread->nursery;
-  if (nursery->small.block) gyre_sweep_block(nursery->small.block, epoch);
-  if (nursery->medium.block) gyre_sweep_block(nursery->medium.block, epoch);
-  for (gyre_block *block = nursery->ready; block; block = block->next)
-    gyre_sweep_block(block, epoch);
-  for (gyre_block *block = nursery->spent; block; block = block->next)
-    gyre_sweep_block(block, epoch);
+  if (nursery->small.block) sweep_globals(nursery->small.block, epoch);
+  if (nursery->medium.block) sweep_globals(nursery->medium.block, epoch);
+  for (gyre_block *block = nursery->ready; block; block = block->next) sweep_globals(block, epoch);
+  for (gyre_block *block = nursery->spent; block; block = block->next) sweep_globals(block, epoch);
 }
 
 static void offer_all(gyre_block **list) {
-  for (gyre_block *block; (block = pop_block(list));) gyre_offer_block(block);
+  for (gyre_block *block; (block = pop_block(list));) give_up_block(block);
 }
 
 void gyre_shrink_nursery(gyre_thread *thread) {
@@ -275,7 +287,7 @@ void gyre_shrink_nursery(gyre_thread *thread) {
   offer_all(&nursery->ready);
   if (nursery->medium.block && gyre_heap.local_bit) {
     give_up_hole(thread, &nursery->medium);
-    gyre_offer_block(nursery->medium.block);
+    give_up_block(nursery->medium.block);
     nursery->medium.block = NULL;
   }
   gyre_vector_trim(&nursery->worklist, 1);

@@ -4,18 +4,14 @@
 #ifndef GYRE_CORE_LOCAL_PROMOTE_H_
 #define GYRE_CORE_LOCAL_PROMOTE_H_
 
-#include "core/mark/marks.h"
 #include "core/threads/policy.h"
 
 typedef struct {
   gyre_thread *thread;  // Whose barriers apply.
   bool any_owner;       // The world is stopped, and every thread's objects are promoted.
-  bool marks;           // What is promoted is born marked.
-  bool marks_first;     // And gets that mark while it is still local.
   bool observed;        // A policy wants to see the slots.
   uintptr_t *top, *bottom;
   uintptr_t traced;  // The traced object that is being visited.
-  gyre_pending_marks pending;
   size_t bytes;
 } gyre_promotion;
 

@@ -15,7 +15,7 @@
 
 enum {
   STACK_CAPACITY = 768,
-  STACK_SLACK = 3 * 64 + 2 * SHORT_GRANULES,  // For all that one line can push.
+  STACK_SLACK = 3 * 64 + 2 * MAX_SIMPLE_GRANULES,  // For all that one line can push.
   PREFETCHED = 16,        // Items wait in a queue this long while their memory is fetched.
   CHECK_INTERVAL = 1024,  // Work between looks at the clock and at the other tracers.
   SLICE_BYTES = 2 * KIB,
@@ -73,6 +73,7 @@ typedef struct {
   bool meets_old_addresses;
   uintptr_t line;
   uint64_t grey;  // The granules of the line that have been reached.
+  size_t objects;
 } cursor;
 
 GYRE_INLINE cursor new_cursor(const tracer *self, bool meets_old_addresses) {
@@ -169,7 +170,7 @@ static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
   FENCE_RELEASE();  // A weak read that sees the mark must see that bit too.
   size_t size = gyre_object_size(object);
   bool large = is_large(object);
-  mark_now(object, large ? 1 : size / GRANULE);
+  mark_granules(object, large ? 1 : size / GRANULE);
   self->totals.bytes += size;
   self->totals.work += 2;
   if (self->mode == TRACE_EPHEMERONS) gyre_wake_ephemerons(object, trace_value, self);
@@ -184,15 +185,9 @@ static NOINLINE void trace_any_item(tracer *self, uintptr_t item) {
 // 0.
 GYRE_INLINE size_t reach_short_object(cursor *at, uintptr_t object, uint8_t start_mask) {
   // Acquire, since an ambiguous word may point at an object that is only now being published.
-  const uint8_t *sides = side_address_in_view(&at->heap, object);
-  uint8_t side = LOAD_ACQUIRE(sides);
+  uint8_t side = LOAD_ACQUIRE(side_address_in_view(&at->heap, object));
   if (UNLIKELY((side & start_mask) != GYRE_SIDE_START)) return 0;
-  for (size_t granules = 0; LIKELY(granules < SHORT_GRANULES);) {
-    if (UNLIKELY(!visit_simple_granule(object + granules * GRANULE, side, reach_slot, at))) break;
-    side = LOAD_RELAXED(&sides[++granules]);
-    if (!continues_object(side)) return granules;
-  }
-  return 0;
+  return visit_simple_object(&at->heap, object, side, 0, reach_slot, at);
 }
 
 // Items of one line that followed each other on the stack; or, with no granules, one unusual item.
@@ -233,6 +228,7 @@ GYRE_INLINE size_t trace_line(cursor *at, reached item, uint8_t start_mask) {
       granules = reach_short_object(at, object, start_mask);
       object += granules * GRANULE;
       end += granules;
+      at->objects++;
     } while (LIKELY(granules) && end < 64 && (at->grey & ~seen) >> end & 1);
     uint64_t run = (end < 64 ? (uint64_t)1 << end : 0) - ((uint64_t)1 << first);
     marked |= run;
@@ -264,9 +260,10 @@ GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_a
     reached item = queue[dequeued++ % PREFETCHED];
     bool unusual = !item.granules;
     size_t granules = UNLIKELY(unusual) ? 0 : trace_line(&at, item, start_mask);
-    dense = granules > 16;
+    dense = at.objects > 8;
     self->totals.bytes += granules * GRANULE;
-    self->totals.work += granules + 1;
+    self->totals.work += 2 * at.objects + granules / 4;
+    at.objects = 0;
     if (LIKELY(!unusual && at.top < self->bottom + STACK_CAPACITY &&
                self->totals.work < next_check))
       continue;

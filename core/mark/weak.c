@@ -12,7 +12,6 @@ void gyre_open_marking(void) { STORE(&marking, OPEN); }
 void gyre_propose_end_of_marking(void) { STORE(&marking, CLOSING); }
 bool gyre_try_to_end_marking(void) { return COMPARE_AND_SWAP(&marking, CLOSING, CLOSED); }
 void gyre_end_weak_filtering(void) { STORE(&marking, CLEARED); }
-bool gyre_may_be_clearing(void) { return LOAD(&marking) >= CLOSING; }
 
 static uintptr_t target_of(uintptr_t word) { return in_heap(word) ? current_object(word) : 0; }
 

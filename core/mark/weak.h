@@ -17,9 +17,6 @@ void gyre_propose_end_of_marking(void);
 // Returns whether no weak read has objected. If so, unmarked objects now read as NULL.
 bool gyre_try_to_end_marking(void);
 
-// If this is false, no weak slot is cleared before the calling thread's next handshake.
-bool gyre_may_be_clearing(void);
-
 // Clears every weak slot of the roots and of marked objects whose object is dead.
 void gyre_clear_weak_slots(void);
 

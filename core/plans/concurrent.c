@@ -5,7 +5,7 @@
 //    Another waits for the stores that began before they all did.
 // 2. Roots. The shared ones come first, since dlclose takes some away with no barrier. Then, in a
 //    second handshake, each thread collects its nursery, which promotes what it still holds, and
-//    shades its own. From then on, what it publishes is born marked.
+//    shades its own. From then on, what it makes is born marked.
 // 3. Marking, which heals the stale fields that it meets. Threads that outrun it help.
 // 4. The end of marking: a round of handshakes in which no thread hands over any work, and no weak
 //    read objects.
@@ -23,6 +23,7 @@
 #include "core/base/workers.h"
 #include "core/local/collect.h"
 #include "core/local/nursery.h"
+#include "core/local/premark.h"
 #include "core/mark/shade.h"
 #include "core/mark/tracer.h"
 #include "core/mark/weak.h"
@@ -46,6 +47,8 @@ static void scan_thread(gyre_thread *thread) {
   gyre_collect_stopped_nursery(thread, true);
   gyre_flush_shaded(thread);
   gyre_shrink_if_idle(thread, current_cause);
+  gyre_premark(thread, thread->nursery.small.block);
+  gyre_premark(thread, thread->nursery.medium.block);
 }
 
 static void sweep_thread(gyre_thread *thread) {

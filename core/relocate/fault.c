@@ -79,11 +79,10 @@ static void process_ring(gyre_thread *thread) {
     if (*entry) heal_recorded(&self, (gyre_word *)*entry);
     *entry = NULL;
   }
+  gyre_heap_view heap = view_heap();
   for (size_t i = 0; i < self.count; i++) {
-    uintptr_t at = align_down(self.objects[i], GRANULE), end = at + SHORT_GRANULES * GRANULE;
-    do {
-      visit_simple_granule(at, side_at(at), heal_slot, &self);
-    } while ((at += GRANULE) < end && continues_object(side_at(at)));
+    uintptr_t object = align_down(self.objects[i], GRANULE);
+    visit_simple_object(&heap, object, side_at(object), 0, heal_slot, &self);
   }
 }
 
