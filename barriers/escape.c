@@ -30,4 +30,4 @@ static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_
 }
 
 const gyre_policy gyre_escape_policy = {
-    .only_local_words = true, .incoming = on_incoming, .incoming_slice = on_incoming_slice};
+    .only_local_words = true, .incoming = on_incoming, .incoming_local = gyre_publish, .incoming_slice = on_incoming_slice};

@@ -12,13 +12,28 @@ static NOINLINE void store_anywhere(void *field, uintptr_t value, gyre_field_kin
   leave_gyre();
 }
 
-static NOINLINE void store_checked(gyre_word *field, uintptr_t value, gyre_field_kind kind,
-                                   bool is_local_value) {
+GYRE_INLINE gyre_slot old_field(gyre_word *field, gyre_field_kind kind) {
+  return (gyre_slot){field, (gyre_slot_kind)kind, GYRE_SIDE_DECLARED, 0};
+}
+
+static NOINLINE void store_watched(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
   gyre_thread *thread = gyre_this_context.ready;
-  gyre_slot slot = {field, (gyre_slot_kind)kind, side_at((uintptr_t)field), 0};
+  gyre_slot slot = old_field(field, kind);
   const gyre_policy_set *policies = policies_of(thread);
-  if (is_local_value || !policies->only_local_words)
+  if (!policies->only_local_words) apply(policies->incoming, thread, &slot, value);
+  replace_word(thread, &slot, value);
+  leave_gyre();
+}
+
+static NOINLINE void store_local(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
+  gyre_thread *thread = gyre_this_context.ready;
+  gyre_slot slot = old_field(field, kind);
+  const gyre_policy_set *policies = policies_of(thread);
+  if (policies->incoming_local) {
+    policies->incoming_local(thread, kind == GYRE_KIND_TAGGED ? value & gyre_settings.tagging.address_mask : value);
+  } else {
     apply(policies->incoming, thread, &slot, value);
+  }
   replace_word(thread, &slot, value);
   leave_gyre();
 }
@@ -36,8 +51,10 @@ GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, 
   uint8_t value_side = LIKELY(is_old_field) ? side_of_value(&heap, value, (gyre_slot_kind)kind) : 0;
   if (UNLIKELY(!(value_side & GYRE_SIDE_START) || !context->ready)) {
     store_anywhere(field, value, kind, site);
-  } else if (value_side & GYRE_SIDE_LOCAL || !gyre_ignores_old_stores[context->ready->conditions]) {
-    store_checked(field, value, kind, value_side & GYRE_SIDE_LOCAL);
+  } else if (value_side & GYRE_SIDE_LOCAL) {
+    store_local(field, value, kind);
+  } else if (!context->old_granules) {
+    store_watched(field, value, kind);
   } else {
     STORE_RELEASE(field, value);
     leave_gyre();

@@ -36,9 +36,9 @@ GYRE_INLINE bool is_immediate(uintptr_t word, gyre_slot_kind kind) {
 GYRE_INLINE uint8_t side_of_value(const gyre_heap_view *heap, uintptr_t word, gyre_slot_kind kind) {
   uintptr_t is_reference = -(uintptr_t)!is_immediate(word, kind);
   if (kind == SLOT_TAGGED) word &= gyre_settings.tagging.address_mask;
-  uintptr_t offset = (word - heap->base) & is_reference;  // The heap's first granule is never used.
+  uintptr_t offset = (word - heap->base) & is_reference;
   if (UNLIKELY(offset >= heap->size || offset % GRANULE)) return 0;
-  return side_in_view(heap, heap->base + offset) | (GYRE_SIDE_START & ~is_reference);
+  return side_in_view(heap, heap->base + offset);
 }
 
 // It is fatal if the heap has no field there, since its object would be lost.

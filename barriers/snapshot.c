@@ -11,7 +11,7 @@
 
 static bool any_object_logged;
 
-static void shade_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
+GYRE_INLINE void shade_word(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
   uintptr_t address = in_local_object(slot) ? 0 : address_in(word, slot->kind);
   if (address) gyre_shade(thread, address);
 }

@@ -65,7 +65,7 @@ static void do_work(gyre_thread *thread) {
   if (request.stops) return;
   thread->conditions = gyre_threads.conditions | (thread->conditions & WHILE_FINALIZING);
   thread->epoch = gyre_threads.epoch;
-  thread->context->logs_weak_reads = thread->conditions & WHILE_MARKING;
+  gyre_show_conditions(thread);
 }
 
 static void give_up_on(uint32_t stop) {

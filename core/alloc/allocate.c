@@ -5,6 +5,7 @@
 #include "core/heap/pools.h"
 #include "core/heap/prefault.h"
 #include "core/local/budget.h"
+#include "core/local/holes.h"
 #include "core/local/nursery.h"
 #include "core/local/promote.h"
 #include "core/relocate/notes.h"
@@ -88,17 +89,17 @@ static uintptr_t bump(gyre_thread *thread, bool small, size_t bytes, size_t alig
 }
 
 // Leaves Gyre for a while. Returns false if there is no memory.
-static NOINLINE bool refill(gyre_thread *thread, const gyre_shape *shape, gyre_lane *lane,
+static NOINLINE bool refill(gyre_thread *thread, const gyre_shape *shape, bool small,
                             size_t bytes) {
   gyre_nursery *nursery = &thread->nursery;
   int saved_errno = errno;
   struggle so_far = {0};
   if (!nursery->budget) gyre_size_next_round(nursery, 0);
-  while (!gyre_next_hole(thread, lane, bytes)) {
+  while (!gyre_next_hole(thread, small, bytes)) {
     leave_gyre();
     prepare_to_take(thread, BLOCK_SIZE);
     enter_gyre();
-    if (lane->block || gyre_next_block(thread, lane, bytes)) continue;
+    if (lane_of(thread, small)->block || gyre_next_block(thread, small, bytes)) continue;
     leave_gyre();
     bool again = make_room(shape, &so_far);
     enter_gyre();
@@ -114,10 +115,9 @@ static void *allocate_in_block(const gyre_shape *shape) {
   // A finalizer's objects must not come from the inline path, which would not mark them as its own.
   bool small = bytes <= GYRE_MAX_INLINE_SIZE && alignment == GRANULE &&
                !(thread->conditions & WHILE_FINALIZING);
-  gyre_lane *lane = small ? &thread->nursery.small : &thread->nursery.medium;
   uintptr_t object;
   while (!(object = bump(thread, small, bytes, alignment))) {
-    if (!refill(thread, shape, lane, bytes + alignment - GRANULE)) break;
+    if (!refill(thread, shape, small, bytes + alignment - GRANULE)) break;
   }
   if (object) {
     gyre_describe(shape, side_of(object), bytes / GRANULE, true);

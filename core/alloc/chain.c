@@ -34,7 +34,7 @@ static void extend(gyre_thread *thread, void *first, size_t bytes) {
     if (!context->bump) continue;
     last = bytes == GRANULE ? cut_hole(context, last, first, GRANULE, &wanted)
                             : cut_hole(context, last, first, bytes, &wanted);
-  } while (wanted >= bytes && gyre_next_hole(thread, &thread->nursery.small, bytes));
+  } while (wanted >= bytes && gyre_next_hole(thread, true, bytes));
 }
 
 void gyre_alloc_chain(void **head, size_t bytes, bool conservative) {

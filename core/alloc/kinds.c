@@ -1,7 +1,7 @@
 // The public allocation calls, each of which gives its object a shape.
 
 #include "core/alloc/allocate.h"
-#include "core/local/nursery.h"
+#include "core/alloc/short.h"
 #include "core/threads/plan.h"
 
 // Objects touch, so an array gets one byte more: a pointer past its end must still be its own.
@@ -12,40 +12,8 @@ static size_t padded(size_t header, size_t count, size_t element) {
   return overflows ? SIZE_MAX : bytes + 1;
 }
 
-// Near the end of a hole. NULL if the next is in another block.
-static NOINLINE void *allocate_short_exactly(size_t granules, uint64_t first_sides,
-                                             uint64_t second_sides) {
-  gyre_context *context = &gyre_this_context;
-  size_t bytes = granules * GRANULE;
-  if ((uintptr_t)context->bump + bytes > (uintptr_t)context->limit) {
-    gyre_thread *thread = enter_gyre();
-    bool found = gyre_next_hole(thread, &thread->nursery.small, bytes);
-    leave_gyre();
-    // The warning hook may have allocated.
-    if (!found || (uintptr_t)context->bump + bytes > (uintptr_t)context->limit) return NULL;
-  }
-  return gyre_bump(context, (uintptr_t)context->bump, granules, first_sides, second_sides);
-}
-
-// The inline path's steps, for a size that is known only now. If the hole has room for any short
-// object, all sixteen side bytes can be written with no branch; those past the object stay 0.
-GYRE_INLINE void *allocate_short(size_t bytes, uint64_t first_sides, uint64_t second_sides) {
-  gyre_context *context = &gyre_this_context;
-  uintptr_t object = (uintptr_t)context->bump;
-  size_t granules = (bytes + GRANULE - 1) / GRANULE;
-  if (UNLIKELY(object + GYRE_MAX_INLINE_SIZE > (uintptr_t)context->limit)) {
-    return allocate_short_exactly(granules, first_sides, second_sides);
-  }
-  uint64_t last_mask = UINT64_MAX >> -(8 * granules) % 64, is_long = -(uint64_t)(granules > 8);
-  uintptr_t side = context->side_bias + object / GRANULE;
-  gyre_write_side(side, (first_sides | GYRE_SIDE_START) & (last_mask | is_long), 8);
-  gyre_write_side(side + 8, second_sides & last_mask & is_long, 8);
-  return gyre_commit_allocation(context, object, object + granules * GRANULE);
-}
-
 GYRE_INLINE void *allocate_declared(size_t bytes, uint64_t kinds) {
-  return allocate_short(bytes, gyre_side_pattern((uint32_t)kinds),
-                        bytes > 8 * GRANULE ? gyre_side_pattern(kinds >> 32) : 0);
+  return allocate_short(bytes, sides_for_kinds(kinds));
 }
 
 GYRE_INLINE bool is_short(const gyre_layout *layout, size_t bytes) {
@@ -99,21 +67,32 @@ void *gyre_alloc_array(const gyre_layout *layout, size_t count) {
   return object ? object : allocate_layout(layout, count, bytes);
 }
 
-void *gyre_alloc_fields(const gyre_layout *header, size_t offset, gyre_field_kind kind,
-                        size_t count) {
+static NOINLINE void *allocate_fields(const gyre_layout *header, size_t offset,
+                                      gyre_field_kind kind, size_t count) {
   size_t bytes = max_size(padded(offset, count, sizeof(gyre_word)), header ? header->size : 0);
-  if (is_short(header, bytes)) {
-    uint64_t tail = (UINT64_MAX / 3 * kind & ~(UINT64_MAX << 2 * count)) << offset / 4;
-    void *object = allocate_declared(bytes, tail | (header ? header->first_kinds : 0));
-    if (object) return object;
-  }
   return gyre_allocate(&(gyre_shape){bytes, header ? header->alignment : 0, checked(header), 1,
                                      .tail = {offset, count, kind}});
 }
 
+void *gyre_alloc_fields(const gyre_layout *header, size_t offset, gyre_field_kind kind,
+                        size_t count) {
+  size_t first = offset / sizeof(gyre_word);
+  size_t bytes = max_size((first + count) * sizeof(gyre_word) + 1, header ? header->size : 0);
+  void *object = NULL;
+  if (LIKELY((offset | count) < GYRE_MAX_INLINE_SIZE && is_short(header, bytes))) {
+    short_sides sides = sides_for_kinds(header ? header->first_kinds : 0);
+    object = allocate_short(bytes, with_fields(sides, first, first + count, kind));
+  }
+  return LIKELY(object) ? object : allocate_fields(header, offset, kind, count);
+}
+
+static NOINLINE void *allocate_unlike_layouts(size_t bytes, int special) {
+  return gyre_allocate(&(gyre_shape){.bytes = padded(0, bytes, 1), .special = special});
+}
+
 void *gyre_alloc_bytes(size_t bytes) {
   void *object = bytes < GYRE_MAX_INLINE_SIZE ? allocate_declared(bytes + 1, 0) : NULL;
-  return object ? object : gyre_allocate(&(gyre_shape){.bytes = padded(0, bytes, 1)});
+  return LIKELY(object) ? object : allocate_unlike_layouts(bytes, 0);
 }
 
 void *gyre_alloc_aligned(size_t alignment, size_t bytes) {
@@ -127,10 +106,8 @@ void *gyre_alloc_conservative(size_t bytes) {
   const uint64_t sides = (SIDE_AMBIGUOUS | GYRE_SIDE_ALL_QUIET) * EACH_BYTE;
   // Only where nothing moves does the collector not need to hear of such an object.
   bool quick = bytes < GYRE_MAX_INLINE_SIZE && gyre_this_context.ready && !gyre_heap.local_bit;
-  void *object = quick ? allocate_short(bytes + 1, sides, sides) : NULL;
-  return object ? object
-                : gyre_allocate(
-                      &(gyre_shape){.bytes = padded(0, bytes, 1), .special = SIDE_AMBIGUOUS});
+  void *object = quick ? allocate_short(bytes + 1, (short_sides){sides, sides}) : NULL;
+  return LIKELY(object) ? object : allocate_unlike_layouts(bytes, SIDE_AMBIGUOUS);
 }
 
 void *gyre_alloc_traced(const gyre_traced_type *type, size_t bytes) {

@@ -123,6 +123,7 @@ void gyre_create_heap(bool has_nurseries) {
   gyre_heap.blocks = (gyre_block *)tables[TABLE_BLOCKS].start;
   gyre_heap.chunks = (gyre_chunk *)tables[TABLE_CHUNKS].start;
   gyre_heap.forwardings = (gyre_forwarding *)tables[TABLE_FORWARDINGS].start;
+  *side_of(base) = GYRE_SIDE_START;  // The barriers take NULL for an old object there.
   gyre_heap.local_bit = has_nurseries ? GYRE_SIDE_LOCAL : 0;
 }
 

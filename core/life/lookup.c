@@ -13,10 +13,5 @@ uintptr_t gyre_expect_object(gyre_thread *thread, const void *pointer, const cha
 }
 
 void gyre_let_escape(gyre_thread *thread, uintptr_t object) {
-  if (gyre_active_plan->young != YOUNG_LOCAL || !is_local(object)) return;
-  if (LOAD_RELAXED(&block_of(object)->owner) == thread) {
-    gyre_publish(thread, object);
-  } else {
-    gyre_warn_unpublished(thread, object, "tried to publish");
-  }
+  if (gyre_active_plan->young == YOUNG_LOCAL && is_local(object)) gyre_publish(thread, object);
 }

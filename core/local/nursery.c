@@ -3,12 +3,10 @@
 #include "core/base/stats.h"
 #include "core/heap/pools.h"
 #include "core/local/budget.h"
+#include "core/local/holes.h"
 #include "core/local/premark.h"
 #include "core/threads/plan.h"
 
-// A hole is zeroed in pieces that stay in the first-level cache.
-#define MAX_PIECE (16 * KIB)
-#define MAX_PIECE_UNDER_STRESS (2 * KIB)
 #define BARREN_YIELD (BLOCK_SIZE / 8)
 
 size_t gyre_growth;
@@ -41,97 +39,32 @@ static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
   lane->block = NULL;
 }
 
-GYRE_INLINE void set_hole(gyre_thread *thread, const gyre_lane *lane, uintptr_t begin,
-                          uintptr_t end) {
-  if (lane == &thread->nursery.small) {
-    thread->context->bump = (char *)begin;
-    thread->context->limit = (char *)end;
-  } else {
-    thread->nursery.medium_bump = begin;
-    thread->nursery.medium_limit = end;
-  }
+size_t gyre_x_min_hole;
+
+// What is left of a hole has not been used.
+static void leave_block(gyre_thread *thread, bool small) {
+  gyre_lane *lane = lane_of(thread, small);
+  if (lane->block) thread->nursery.consumed -= hole_left(thread, small);
+  set_hole(thread, small, 0, 0);
+  close_lane(&thread->nursery, lane);
 }
 
-GYRE_INLINE size_t hole_left(const gyre_thread *thread, const gyre_lane *lane) {
-  if (!lane->block) return 0;
-  return lane == &thread->nursery.small
-             ? (size_t)(thread->context->limit - thread->context->bump)
-             : thread->nursery.medium_limit - thread->nursery.medium_bump;
-}
-
-// What is left of a hole has not been used, and may be the start of the next.
-GYRE_INLINE void give_up_hole(gyre_thread *thread, gyre_lane *lane) {
-  size_t left = hole_left(thread, lane);
-  lane->next_granule -= left / GRANULE;
-  lane->yield -= left;
-  thread->nursery.consumed -= left;
-  set_hole(thread, lane, 0, 0);
-}
-
-static void zero_hole(uintptr_t begin, size_t bytes) {
-  if (bytes > 4 * GRANULE) {
-    memset((void *)begin, 0, bytes);
-    return;
-  }
-  // Four stores that overlap as far as they must, since a branch on the size would be mispredicted.
-  for (size_t i = 0; i < 4; i++)
-    memset((void *)(begin + min_size(i * GRANULE, bytes - GRANULE)), 0, GRANULE);
-}
-
-// Returns the lane's next hole of at least `granules`, and leaves its end in `next_granule`.
-GYRE_INLINE size_t find_hole(gyre_lane *lane, size_t granules) {
-  for (size_t first;
-       (first = next_granule(&lane->used, lane->next_granule, false)) < BLOCK_GRANULES;) {
-    // Most holes of a fragmented block are too small, so each word is sifted at once.
-    uint64_t free = ~lane->used.words[first / 64] & UINT64_MAX << first % 64;
-    uint64_t starts = run_starts(free, min_size(granules, 64));
-    if (!starts && !(free >> 63)) {
-      lane->next_granule = align_up(first + 1, 64);
-      continue;
-    }
-    first =
-        align_down(first, 64) + (starts ? lowest_bit(starts) : 64 - (size_t)__builtin_clzll(~free));
-    lane->next_granule = next_granule(&lane->used, first, true);
-    if (lane->next_granule - first >= granules) return first;
-  }
-  return BLOCK_GRANULES;
-}
-
-GYRE_INLINE bool open_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes, size_t max_piece) {
-  give_up_hole(thread, lane);
-  size_t first = find_hole(lane, bytes / GRANULE);
-  if (first == BLOCK_GRANULES) return false;
-  size_t size = min_size((lane->next_granule - first) * GRANULE, max_piece);
-  uintptr_t begin = block_start(lane->block) + first * GRANULE;
-  if (lane == &thread->nursery.small) zero_hole(begin, size);
-  set_hole(thread, lane, begin, begin + size);
-  lane->next_granule = first + size / GRANULE;
-  lane->yield += size;
-  thread->nursery.consumed += size;
-  return true;
-}
-
-bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
+bool gyre_next_hole(gyre_thread *thread, bool small, size_t bytes) {
+  if (next_hole_in_block(thread, small, bytes)) return true;
   gyre_nursery *nursery = &thread->nursery;
+  gyre_lane *lane = lane_of(thread, small);
   if (!lane->block || nursery->consumed >= nursery->budget) return false;
-  bool small = lane == &nursery->small;
-  size_t piece = gyre_settings.stress ? MAX_PIECE_UNDER_STRESS : MAX_PIECE;
-  if (small ? open_hole(thread, &nursery->small, bytes, piece)
-            : open_hole(thread, &nursery->medium, bytes, BLOCK_SIZE))
-    return true;
-  lane->block->barren = small && lane->yield < BARREN_YIELD;
+  bool barren = lane->yield - hole_left(thread, small) < BARREN_YIELD;
+  lane->block->barren = small && barren;
   // Even such a block costs time to sweep, so a round must not go through very many.
-  if (lane->yield < BARREN_YIELD) nursery->budget -= min_size(nursery->budget - 1, BARREN_YIELD);
-  close_lane(nursery, lane);
+  if (barren) nursery->budget -= min_size(nursery->budget - 1, BARREN_YIELD);
+  leave_block(thread, small);
   return false;
 }
 
 void gyre_close_lanes(gyre_thread *thread) {
-  gyre_nursery *nursery = &thread->nursery;
-  give_up_hole(thread, &nursery->small);
-  give_up_hole(thread, &nursery->medium);
-  close_lane(nursery, &nursery->small);
-  close_lane(nursery, &nursery->medium);
+  leave_block(thread, true);
+  leave_block(thread, false);
 }
 
 static gyre_block *take_used_block(const gyre_thread *thread, gyre_pool first) {
@@ -169,17 +102,19 @@ bool gyre_reserve_worklist(gyre_nursery *nursery) {
                              gyre_most_local_objects(nursery) * sizeof(uintptr_t));
 }
 
-bool gyre_next_block(gyre_thread *thread, gyre_lane *lane, size_t bytes) {
+bool gyre_next_block(gyre_thread *thread, bool small, size_t bytes) {
   gyre_nursery *nursery = &thread->nursery;
   if (!gyre_reserve_worklist(nursery)) return false;
-  bool small = lane == &nursery->small;
+  gyre_lane *lane = lane_of(thread, small);
   bool ready = nursery->ready && (small || nursery->ready->largest_hole * GRANULE >= bytes);
   gyre_block *block = ready ? pop_block(&nursery->ready) : take_block(thread, small, bytes);
   if (!block) return false;
   STORE_RELAXED(&block->owner, thread);
   block->barren = false;
   lane->block = block;
+  lane->start = block_start(block);
   lane->next_granule = lane->yield = 0;
+  lane->beyond = UINT64_MAX;
   if (block->free_granules == BLOCK_GRANULES) {
     lane->used = (gyre_occupancy){0};
   } else {
@@ -259,7 +194,8 @@ void gyre_sweep_nursery(gyre_thread *thread, size_t root_bytes) {
   sweep_local_objects(nursery);
   gyre_size_next_round(nursery, root_bytes);
   sort_swept_blocks(nursery);
-  nursery->consumed = hole_left(thread, &nursery->small) + hole_left(thread, &nursery->medium);
+  nursery->consumed = (nursery->small.block ? hole_left(thread, true) : 0) +
+                      (nursery->medium.block ? hole_left(thread, false) : 0);
   nursery->consumed_counted = nursery->consumed;
   nursery->consumed_large = nursery->promoted = nursery->promoted_counted = 0;
   nursery->holds_pinning_objects = false;
@@ -286,7 +222,8 @@ void gyre_shrink_nursery(gyre_thread *thread) {
   gyre_nursery *nursery = &thread->nursery;
   offer_all(&nursery->ready);
   if (nursery->medium.block && gyre_heap.local_bit) {
-    give_up_hole(thread, &nursery->medium);
+    nursery->consumed -= hole_left(thread, false);
+    set_hole(thread, false, 0, 0);
     give_up_block(nursery->medium.block);
     nursery->medium.block = NULL;
   }

@@ -14,10 +14,10 @@ extern bool gyre_holes_abound;
 
 // Moves a lane to the next hole of its block that takes `bytes`. Returns false if there is none,
 // or if the nursery is due for collection.
-bool gyre_next_hole(gyre_thread *thread, gyre_lane *lane, size_t bytes);
+bool gyre_next_hole(gyre_thread *thread, bool small, size_t bytes);
 
 // Gives a lane without a block one. Returns false if there is no memory.
-bool gyre_next_block(gyre_thread *thread, gyre_lane *lane, size_t bytes);
+bool gyre_next_block(gyre_thread *thread, bool small, size_t bytes);
 
 // Gives up both holes. Only for a thread that is in no inline allocation.
 void gyre_close_lanes(gyre_thread *thread);

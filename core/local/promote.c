@@ -136,6 +136,10 @@ static NOINLINE void publish_graph(gyre_thread *thread, uintptr_t object) {
 
 // An object is often published as soon as it is made, and many are one granule with no references.
 void gyre_publish(gyre_thread *thread, uintptr_t object) {
+  if (UNLIKELY(LOAD_RELAXED(&block_of(object)->owner) != thread)) {
+    gyre_warn_unpublished(thread, object, "tried to publish");
+    return;
+  }
   uint8_t *sides = side_of(object), side = *sides;
   const gyre_word *words = (const gyre_word *)object;
   bool refers = side & GYRE_SIDE_KINDS && (!(side & GYRE_SIDE_DECLARED) || words[0] | words[1]);

@@ -25,7 +25,7 @@ void gyre_promote_slot(void *promotion, gyre_word *slot, gyre_slot_kind kind);
 // Does the work, and returns the bytes promoted.
 size_t gyre_finish_promotion(gyre_promotion *promotion);
 
-// Publishes one of the thread's own local objects.
+// Publishes a local object, or warns that it is another thread's.
 void gyre_publish(gyre_thread *thread, uintptr_t object);
 
 // Hands the heap a large object that is in no nursery, and whose first side byte alone is local.

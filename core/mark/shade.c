@@ -1,6 +1,5 @@
 #include "core/mark/shade.h"
 
-#include "core/heap/forwarding.h"
 #include "core/mark/work.h"
 
 // Only what marking will change may count as work, or a busy program could keep it from ending.
@@ -20,10 +19,3 @@ void gyre_flush_shaded(gyre_thread *thread) {
   buffer->count = 0;
 }
 
-void gyre_shade(gyre_thread *thread, uintptr_t address) {
-  if (gyre_old_addresses_in_use && !(address = gyre_follow(address))) return;
-  gyre_buffer *buffer = &thread->shaded;
-  __builtin_prefetch(bitmap_word(BITMAP_MARKS, address));
-  buffer->items[buffer->count++] = align_down(address, GRANULE);
-  if (buffer->count == BUFFER_CAPACITY) gyre_flush_shaded(thread);
-}

@@ -2,8 +2,6 @@
 
 gyre_policy_set gyre_policy_sets[CONDITION_SETS];
 
-bool gyre_ignores_old_stores[CONDITION_SETS];
-
 static void append(gyre_policy_fn **list, gyre_policy_fn *function) {
   while (*list) list++;
   *list = function;
@@ -19,11 +17,13 @@ void gyre_add_policy(const gyre_policy *policy) {
     set->all[count] = policy;
     if (!count) set->only_local_words = true;
     if (policy->incoming && !(policy->incoming_unless & conditions)) {
+      set->incoming_local = set->incoming[0] ? NULL : policy->incoming_local;
       append(set->incoming, policy->incoming);
       set->only_local_words &= policy->only_local_words;
     }
     append(set->outgoing, policy->outgoing);
     append(set->published, policy->published);
-    gyre_ignores_old_stores[conditions] = set->only_local_words && !set->outgoing[0];
+    set->ignores_old_stores = set->only_local_words && !set->outgoing[0];
   }
+  if (gyre_this_context.thread) gyre_show_conditions(gyre_this_context.thread);
 }

@@ -73,7 +73,7 @@ static void enrol(gyre_thread *thread) {
   gyre_threads.first = thread;
   gyre_threads.count++;
   thread->tally = gyre_take_tally();
-  thread->context->logs_weak_reads = thread->conditions & WHILE_MARKING;
+  gyre_show_conditions(thread);
   thread->context->thread = thread;
   thread->context->ring_cursor = thread->ring;
   unlock(&gyre_threads.lock);

@@ -16,6 +16,13 @@ void gyre_update_window(gyre_thread *thread) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   bool checks_all = gyre_settings.verify || thread->conditions & WHILE_FINALIZING;
   context->window_size = checks_all ? 0 : heap_size();
+  gyre_show_conditions(thread);
+}
+
+void gyre_show_conditions(gyre_thread *thread) {
+  gyre_context *context = thread->context;
+  context->logs_weak_reads = thread->conditions & WHILE_MARKING;
+  context->old_granules = policies_of(thread)->ignores_old_stores ? context->window_size / GRANULE : 0;
 }
 
 void gyre_warn(gyre_thread *thread, gyre_warning warning, const char *format, ...) {

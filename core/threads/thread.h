@@ -23,9 +23,11 @@ enum {
 // Where a lane of the nursery has got to in its search for holes.
 typedef struct {
   gyre_block *block;
+  uintptr_t start;  // Of the block.
   size_t next_granule;
   size_t yield;         // Bytes that the block has given so far.
   gyre_occupancy used;  // As of when it took the block.
+  uint64_t beyond;      // All ones, for a search that reads past that.
 } gyre_lane;
 
 typedef struct {
@@ -116,6 +118,9 @@ GYRE_INLINE void leave_gyre(void) { gyre_allow_handshakes(&gyre_this_context); }
 
 // Lets the fast paths see as much of the heap as there is now, unless every store is to be checked.
 void gyre_update_window(gyre_thread *thread);
+
+// Tells the fast paths what the thread's conditions ask of them.
+void gyre_show_conditions(gyre_thread *thread);
 
 GYRE_INLINE void clear_ring(gyre_thread *thread) { memset(thread->ring, 0, sizeof thread->ring); }
 

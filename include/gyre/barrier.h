@@ -43,16 +43,48 @@ GYRE_INLINE uintptr_t gyre_read_word(const void *field, gyre_field_kind kind) {
   return kind == GYRE_KIND_WEAK ? gyre_read_weak_word(field) : gyre_record_word(field);
 }
 
+// Stores NULL or an old object in a strong field of an old object, whose side byte is `side`,
+// unless a policy wants to see that. Returns whether it did.
+GYRE_INLINE bool gyre_store_among_old(gyre_context *context, void *field, uintptr_t value,
+                                      unsigned side) {
+  const unsigned declared = GYRE_SIDE_DECLARED | GYRE_KIND_STRONG << ((uintptr_t)field / 4 & 2);
+  if (GYRE_UNLIKELY(~side & declared)) return false;
+  // The heap's first granule stands for NULL, and a misaligned offset rotates out of the window.
+  uintptr_t base = context->window_base, offset = (value - base) & -(uintptr_t)(value != 0);
+  uintptr_t granule = offset >> GYRE_GRANULE_SHIFT | offset << (64 - GYRE_GRANULE_SHIFT);
+  const volatile uint8_t *sides = (uint8_t *)(context->side_bias + (base >> GYRE_GRANULE_SHIFT));
+  gyre_hold_handshakes(context);
+  bool stores = granule < context->old_granules &&
+                (sides[granule] & (GYRE_SIDE_START | GYRE_SIDE_LOCAL)) == GYRE_SIDE_START;
+  if (GYRE_LIKELY(stores)) __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
+  gyre_allow_handshakes(context);
+  return stores;
+}
+
 // A handshake between the test and the store is harmless: it finds both the object and the value
 // in registers, and promotes them together.
 GYRE_INLINE void gyre_store_word(void *field, uintptr_t value, gyre_field_kind kind,
                                  const char *site) {
+#ifdef X_INLINE_OLD
+  gyre_context *context = gyre_get_context();
+  uintptr_t at = (uintptr_t)field;
+  if (kind != GYRE_KIND_WEAK && GYRE_LIKELY(at - context->window_base < context->window_size)) {
+    unsigned side = *(volatile uint8_t *)(context->side_bias + (at >> GYRE_GRANULE_SHIFT));
+    if (GYRE_LIKELY(side & GYRE_SIDE_QUIET)) {
+      __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
+      return;
+    }
+    if (kind == GYRE_KIND_STRONG && gyre_store_among_old(context, field, value, side)) return;
+  }
+  gyre_store_slow(field, value, kind, site);
+#else
   if (kind != GYRE_KIND_WEAK && gyre_side_has(gyre_get_context(), field, GYRE_SIDE_QUIET)) {
     // Release, because some plans let another thread load the value at once.
     __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
   } else {
     gyre_store_slow(field, value, kind, site);
   }
+#endif
 }
 
 GYRE_END_DECLARATIONS

@@ -61,6 +61,7 @@ typedef struct gyre_context {
   uintptr_t window_base;  // The addresses whose side bytes the fast paths may read.
   uintptr_t window_size;
   uintptr_t side_bias;          // Plus an address's granule number, the address of its side byte.
+  uintptr_t old_granules;       // The window's granules, or 0 while a policy watches old objects.
   volatile uint32_t holds;      // While not 0, the collector's handshakes wait.
   volatile uint32_t attention;  // Something has waited for `holds` to fall to 0.
   volatile uint32_t logs_weak_reads;
