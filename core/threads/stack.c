@@ -1,11 +1,14 @@
 #include "core/threads/stack.h"
 
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "arch/arch.h"
 #include "core/base/guarded.h"
+#include "core/base/os.h"
 #include "core/heap/object.h"
 #include "core/threads/checkers.h"
 #include "core/threads/thread_locals.h"
@@ -181,6 +184,19 @@ static READS_ANY_MEMORY uintptr_t lowest_pointer_to_own_stack(const gyre_thread 
   return lowest;
 }
 
+// A stale word may point below all that the first thread's stack has grown to, or at its guard.
+static uintptr_t first_readable(uintptr_t low, uintptr_t high) {
+  const size_t page = gyre_page_size();
+  uintptr_t mapped = align_down(high - 1, page), word;
+  for (size_t step = MAX_FIRST_STACK; step >= page; step /= 2) {
+    bool fits = mapped >= align_down(low, page) + step;
+    if (fits && !syscall(SYS_msync, mapped - step, step, MS_ASYNC)) mapped -= step;
+  }
+  low = align_down(max_size(low, mapped), sizeof word);
+  while (low < high && !gyre_try_read(&word, (void *)low, 1)) low = align_up(low + 1, page);
+  return low;
+}
+
 static bool is_live_frame(const gyre_thread *thread, uintptr_t address, uintptr_t lowest) {
   const gyre_stop *stop = &thread->stop;
   return (address >= stop->stack_pointer && address < stop->alternate_top) ||
@@ -195,7 +211,8 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
   if (stop->alternate_top) {
     scan_range((void *)lowest, (void *)stop->alternate_top, &self);
     lowest = lowest_pointer_to_own_stack(thread, lowest, stop->alternate_top);
-    lowest -= gyre_arch_red_zone();
+    lowest = max_size(lowest - gyre_arch_red_zone(), thread->stack_low);
+    lowest = first_readable(lowest, thread->stack_high);
   } else if (!on_own_stack(thread, stop->stack_pointer)) {
     gyre_fatal_in_handler(
         (ucontext_t *)stop->context,

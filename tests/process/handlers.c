@@ -17,6 +17,8 @@ static void *volatile fault_address;
 static volatile sig_atomic_t faults, was_on_alternate_stack;
 static int *volatile near_null = (int *)8;
 
+extern char *__libc_stack_end;
+
 static void on_fault(int signal, siginfo_t *info, void *context) {
   CHECK(signal == SIGSEGV && context);
   stack_t stack;
@@ -24,7 +26,10 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
   was_on_alternate_stack = stack.ss_flags & SS_ONSTACK;
   fault_address = info->si_addr;
   faults++;
+  // It looks like a pointer into the first stack, beyond where that can grow to.
+  char *volatile stale = __libc_stack_end - 8 * MIB;
   work_until_fault();
+  CHECK(stale);
   siglongjmp(landing, 1);
 }
 
