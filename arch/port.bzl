@@ -16,7 +16,7 @@ def gyre_port(name):
     )
     gyre_library(
         name = "port",
-        srcs = native.glob(["*.c", "*.h", "*.S"]),
+        srcs = native.glob(["*.c", "*.h", "*.S"], allow_empty = True),
         deps = ["//arch:interface"],
         **common
     )
