@@ -29,5 +29,7 @@ static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_
   return in_heap((uintptr_t)source) && !is_local((uintptr_t)source);
 }
 
-const gyre_policy gyre_escape_policy = {
-    .only_local_words = true, .incoming = on_incoming, .incoming_local = gyre_publish, .incoming_slice = on_incoming_slice};
+const gyre_policy gyre_escape_policy = {.only_local_words = true,
+                                        .incoming = on_incoming,
+                                        .incoming_local = gyre_publish,
+                                        .incoming_slice = on_incoming_slice};

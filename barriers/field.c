@@ -30,7 +30,8 @@ static NOINLINE void store_local(gyre_word *field, uintptr_t value, gyre_field_k
   gyre_slot slot = old_field(field, kind);
   const gyre_policy_set *policies = policies_of(thread);
   if (policies->incoming_local) {
-    policies->incoming_local(thread, kind == GYRE_KIND_TAGGED ? value & gyre_settings.tagging.address_mask : value);
+    policies->incoming_local(
+        thread, kind == GYRE_KIND_TAGGED ? value & gyre_settings.tagging.address_mask : value);
   } else {
     apply(policies->incoming, thread, &slot, value);
   }

@@ -1,5 +1,5 @@
 // A minor collection must see every slot of an old object that may refer to a young one. A granule
-// that is written is made quiet, which both remembers it and keeps it from being logged again.
+// that gets one is made quiet, which both remembers it and keeps it from being logged again.
 // Roots need nothing, as each minor collection reads them all.
 
 #include "barriers/policies.h"
@@ -29,12 +29,14 @@ static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_
 }
 
 static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
-  (void)word;
-  on_incoming_slice(thread, slot, 1, NULL);
+  uintptr_t address = address_in(word, slot->kind);
+  uintptr_t object =
+      address && !(side_at(address) & GYRE_SIDE_START) ? gyre_find_object(address) : address;
+  if (object && is_local(object)) on_incoming_slice(thread, slot, 1, NULL);
 }
 
-const gyre_policy gyre_remember_policy = {.incoming = on_incoming,
-                                          .incoming_slice = on_incoming_slice};
+const gyre_policy gyre_remember_policy = {
+    .only_local_words = true, .incoming = on_incoming, .incoming_slice = on_incoming_slice};
 
 static void visit_block(uintptr_t start, gyre_slot_fn *visit, void *state) {
   for (uintptr_t group = start; group < start + BLOCK_SIZE; group += 8 * GRANULE) {

@@ -55,7 +55,9 @@ map_entry *map_take(map *self, const void *key) {
 }
 
 void map_take_if(map *self, bool (*leaves)(map_entry *entry), map_entry **taken) {
+  enum { LOOK_AHEAD = 16 };
   for (size_t i = 0; i < self->capacity; i++) {
+    __builtin_prefetch(self->buckets[(i + LOOK_AHEAD) & (self->capacity - 1)]);
     for (map_entry **link = &self->buckets[i]; *link;) {
       if (leaves(*link)) {
         push(taken, unlink_entry(self, link));

@@ -89,11 +89,13 @@ GYRE_INLINE uint8_t side_in_view(const gyre_heap_view *heap, uintptr_t address) 
 // Turns a word of this kind into the heap address that it refers to, or returns false.
 GYRE_INLINE bool decode_in_view(const gyre_heap_view *heap, uintptr_t *word, gyre_slot_kind kind) {
   if (kind != SLOT_TAGGED && *word - heap->base < heap->size) return true;
-  const gyre_tagging *tagging = &gyre_settings.tagging;
   if (kind != SLOT_TAGGED && kind != SLOT_AMBIGUOUS) return false;
-  if ((*word & tagging->tag_mask) != tagging->reference_tag) return false;
+  // The range first: most ambiguous words fail there, whereas their low bits are anything.
+  const gyre_tagging *tagging = &gyre_settings.tagging;
+  uintptr_t tag = *word & tagging->tag_mask;
   *word &= tagging->address_mask;
-  return *word - heap->base < heap->size;
+  if (*word - heap->base >= heap->size) return false;
+  return tag == tagging->reference_tag;
 }
 
 // That address, which may be an old one; or 0.
@@ -173,7 +175,8 @@ GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t obj
     uint64_t own = ((ends & -ends) >> 7) - 1;
     if (cleared && own) *(eight_sides *)&sides[granules] = eight & ~(own & cleared * EACH_BYTE);
     FOR_EACH_BIT(bit, nonzero_bytes(eight & own & GYRE_SIDE_KINDS * EACH_BYTE)) {
-      if (UNLIKELY(!visit_simple_granule(first + bit / 8 * GRANULE, eight >> (bit - 7), visit, state)))
+      if (UNLIKELY(
+              !visit_simple_granule(first + bit / 8 * GRANULE, eight >> (bit - 7), visit, state)))
         return 0;
     }
     if (ends) return granules + lowest_bit(ends) / 8;
@@ -181,7 +184,8 @@ GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t obj
   return 0;
 }
 
-// As visit_simple_granule, for any granule. A traced object's references count as its first granule's.
+// As visit_simple_granule, for any granule. A traced object's references count as its first
+// granule's.
 GYRE_INLINE void visit_granule(uintptr_t granule, uint8_t side, gyre_slot_fn *visit, void *state) {
   if (LIKELY(visit_simple_granule(granule, side, visit, state))) return;
   if (has_shape(side, SIDE_TRACED) && side & GYRE_SIDE_START) gyre_trace(granule, visit, state);

@@ -79,7 +79,8 @@ GYRE_INLINE size_t find_hole(const gyre_lane *lane, size_t from, size_t granules
 GYRE_INLINE bool open_hole(gyre_thread *thread, bool small, size_t bytes) {
   gyre_lane *lane = lane_of(thread, small);
   size_t left = hole_left(thread, small), end;
-  size_t first = find_hole(lane, lane->next_granule - left / GRANULE, max_size(bytes / GRANULE, gyre_x_min_hole), &end);
+  size_t first = find_hole(lane, lane->next_granule - left / GRANULE,
+                           max_size(bytes / GRANULE, gyre_x_min_hole), &end);
   if (first == BLOCK_GRANULES) return false;
   size_t size = (end - first) * GRANULE;
   if (small && size > MAX_PIECE_UNDER_STRESS)

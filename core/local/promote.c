@@ -111,7 +111,8 @@ GYRE_INLINE size_t finish(gyre_promotion *self, uintptr_t object) {
   const bool observed = self->observed;
   size_t total = 0;
   for (const uintptr_t *bottom = self->bottom;; object = *--at.top) {
-    size_t granules = UNLIKELY(observed) ? 0
+    size_t granules = UNLIKELY(observed)
+                          ? 0
                           : visit_simple_object(&at.heap, object, side_in_view(&at.heap, object),
                                                 GYRE_SIDE_ALL_QUIET, claim_slot, &at);
     total += granules;

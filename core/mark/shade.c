@@ -18,4 +18,3 @@ void gyre_flush_shaded(gyre_thread *thread) {
   gyre_put_work(buffer->items, kept);
   buffer->count = 0;
 }
-

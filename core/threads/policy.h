@@ -19,13 +19,13 @@ typedef void gyre_object_fn(gyre_thread *thread, uintptr_t object);
 
 // Any function may be NULL. All run with handshakes held off.
 typedef struct gyre_policy {
-  unsigned when;              // The thread's conditions that it needs.
-  bool only_local_words;      // `incoming` does nothing unless the word refers to a local object.
-  unsigned incoming_unless;   // Conditions under which `incoming` does nothing at all.
-  gyre_policy_fn *incoming;   // Before another thread can load the word from the slot.
+  unsigned when;             // The thread's conditions that it needs.
+  bool only_local_words;     // `incoming` does nothing unless the word refers to a local object.
+  unsigned incoming_unless;  // Conditions under which `incoming` does nothing at all.
+  gyre_policy_fn *incoming;  // Before another thread can load the word from the slot.
   gyre_object_fn *incoming_local;  // A short cut to the same, for a local object and an old field.
-  gyre_policy_fn *outgoing;   // The word is leaving the slot, or did not get there after all.
-  gyre_policy_fn *published;  // The word's object is becoming global with it in the slot.
+  gyre_policy_fn *outgoing;        // The word is leaving the slot, or did not get there after all.
+  gyre_policy_fn *published;       // The word's object is becoming global with it in the slot.
   // Deals with `count` incoming words at once, or returns false to see each. `source` is where they
   // are copied from, or NULL. For a traced object, it may stand for all of its words.
   bool (*incoming_slice)(gyre_thread *thread, const gyre_slot *first, size_t count,
@@ -42,8 +42,8 @@ typedef struct {
   gyre_policy_fn *published[MAX_POLICIES + 1];
   const gyre_policy *all[MAX_POLICIES + 1];
   gyre_object_fn *incoming_local;  // If one policy alone has `incoming`, and it has this.
-  bool only_local_words;  // Of all of them.
-  bool ignores_old_stores;  // None cares when one global object is stored in another.
+  bool only_local_words;           // Of all of them.
+  bool ignores_old_stores;         // None cares when one global object is stored in another.
 } gyre_policy_set;
 
 extern gyre_policy_set gyre_policy_sets[CONDITION_SETS];

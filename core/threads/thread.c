@@ -22,7 +22,8 @@ void gyre_update_window(gyre_thread *thread) {
 void gyre_show_conditions(gyre_thread *thread) {
   gyre_context *context = thread->context;
   context->logs_weak_reads = thread->conditions & WHILE_MARKING;
-  context->old_granules = policies_of(thread)->ignores_old_stores ? context->window_size / GRANULE : 0;
+  context->old_granules =
+      policies_of(thread)->ignores_old_stores ? context->window_size / GRANULE : 0;
 }
 
 void gyre_warn(gyre_thread *thread, gyre_warning warning, const char *format, ...) {

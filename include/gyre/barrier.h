@@ -47,7 +47,8 @@ GYRE_INLINE uintptr_t gyre_read_word(const void *field, gyre_field_kind kind) {
 // unless a policy wants to see that. Returns whether it did.
 GYRE_INLINE bool gyre_store_among_old(gyre_context *context, void *field, uintptr_t value,
                                       unsigned side) {
-  const unsigned declared = GYRE_SIDE_DECLARED | GYRE_KIND_STRONG << ((uintptr_t)field / 4 & 2);
+  const unsigned declared = GYRE_SIDE_DECLARED | (unsigned)GYRE_KIND_STRONG
+                                                     << ((uintptr_t)field / 4 & 2);
   if (GYRE_UNLIKELY(~side & declared)) return false;
   // The heap's first granule stands for NULL, and a misaligned offset rotates out of the window.
   uintptr_t base = context->window_base, offset = (value - base) & -(uintptr_t)(value != 0);

@@ -88,8 +88,8 @@ void scenario_counting_policy(void) {
 void scenario_field_is_logged_once(void) {
   add_counting_policy();
   watch_new_holder();
-  item *value = gyre_retain(new_item(1));
   for (size_t cycle = 1; cycle <= 3; cycle++) {
+    item *value = new_item(1);
     for (size_t i = 0; i < STORES; i++) {
       GYRE_STORE(watched.slots[0], value);
       write_plainly(watched, SLOTS - 1, value, GYRE_MECHANISM_FIELD, OMIT_NOTHING);

@@ -15,7 +15,10 @@ gyre_library(
 gyre_test(
     name = "registers_test",
     size = "small",
-    srcs = ["registers_test.cc"],
+    srcs = [
+        "bytes_test.cc",
+        "registers_test.cc",
+    ],
     deps = [":harness"],
 )
 
