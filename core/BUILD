@@ -6,6 +6,7 @@ gyre_library(
     visibility = ["//visibility:public"],
     deps = [
         "//core/alloc",
+        "//core/monitor",
         "//core/plans",
         "//core/snapshot",
     ],

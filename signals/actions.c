@@ -7,6 +7,7 @@
 #include "arch/arch.h"
 #include "core/base/guarded.h"
 #include "core/base/libc.h"
+#include "core/base/timeline.h"
 #include "core/threads/plan.h"
 #include "core/threads/registry.h"
 #include "signals/handshake.h"
@@ -80,6 +81,7 @@ bool gyre_handles_faults(void) {
 // Does what the kernel would have done with no handler.
 static void take_default_action(int signal, siginfo_t *info, bool is_fault) {
   if (signal == HANDSHAKE_SIGNAL) return;
+  gyre_save_trace();
   LIBC(sigaction)(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   // A fault comes again by itself, with its own context for the core file.
   if (!is_fault) syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), signal, info);

@@ -7,6 +7,7 @@
 #include "core/base/libc.h"
 #include "core/base/os.h"
 #include "core/base/stats.h"
+#include "core/base/timeline.h"
 #include "core/threads/plan.h"
 #include "core/threads/registry.h"
 #include "core/threads/stack.h"
@@ -221,6 +222,7 @@ static void gather(uint64_t deadline) {
 }
 
 void gyre_handshake_locked(gyre_thread_fn *work) {
+  TRACE_SCOPE("await a handshake");
   ask_all(work, false);
   gather(GYRE_NEVER);
 }
@@ -240,6 +242,7 @@ static void let_all_go(void) {
 }
 
 bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience) {
+  TRACE_SCOPE("stop the world");
   lock(&gyre_threads.lock);
   request.stop += GATE_STATES;
   request.deadline = patience == GYRE_NEVER ? GYRE_NEVER : gyre_now() + patience;

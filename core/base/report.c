@@ -11,6 +11,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/base/timeline.h"
+
 enum { MAX_FRAMES = 48, MAX_SITES = 4096 };
 
 #define FORMAT_INTO(buffer, format)                       \
@@ -67,6 +69,7 @@ NOINLINE void gyre_on_report(const char *message) { gyre_keep_alive(message); }
 static _Noreturn void die(ucontext_t *context, const char *message) {
   gyre_on_report(message);
   gyre_print("fatal: %s", message);
+  gyre_save_trace();
   print_backtrace(context);
   abort();
 }

@@ -1,6 +1,7 @@
 #include "core/base/settings.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -15,6 +16,7 @@
 gyre_options gyre_settings;
 unsigned gyre_cores;
 static bool fixed;
+static char trace_path[PATH_MAX];
 
 const char *const gyre_plan_names[] = {
     [GYRE_PLAN_CONCURRENT] = "concurrent",
@@ -25,16 +27,33 @@ const char *const gyre_plan_names[] = {
 enum { MAX_SETTING = 64 };
 
 // The variable's value, without the blanks around it, such as a file's carriage return.
-static bool read_setting(const char *name, char value[MAX_SETTING]) {
+static bool read_text(const char *name, char *value, size_t capacity) {
   const char *text = secure_getenv(name);
   if (!text) return false;
   while (isspace((unsigned char)*text)) text++;
   size_t length = strlen(text);
   while (length && isspace((unsigned char)text[length - 1])) length--;
-  if (length >= MAX_SETTING) gyre_fatal("%s=%.32s... is too long", name, text);
+  if (length >= capacity) gyre_fatal("%s=%.32s... is too long", name, text);
   memcpy(value, text, length);
   value[length] = 0;
   return length > 0;
+}
+
+static bool read_setting(const char *name, char value[MAX_SETTING]) {
+  return read_text(name, value, MAX_SETTING);
+}
+
+// As with a switch, 0 is off. Whoever writes 1 does not want a file of that name.
+static const char *read_path(const char *name, char path[PATH_MAX]) {
+  if (!read_text(name, path, PATH_MAX) || !strcmp(path, "0")) return NULL;
+  if (!strcmp(path, "1")) gyre_fatal("%s=1 is no switch: give it the name of a file", name);
+  return path;
+}
+
+static const char *copy_path(const char *member, const char *path, char copy[PATH_MAX]) {
+  if (!path || !*path) return NULL;
+  if (strlen(path) >= PATH_MAX) gyre_fatal("gyre_options.%s is too long", member);
+  return memmove(copy, path, strlen(path) + 1);
 }
 
 static bool read_switch(const char *name) {
@@ -102,6 +121,7 @@ void gyre_configure(const gyre_options *options) {
   }
   check_tagging(&options->tagging);
   gyre_settings = *options;
+  gyre_settings.trace = copy_path("trace", options->trace, trace_path);
 }
 
 void gyre_fix_settings(void) {
@@ -115,6 +135,7 @@ void gyre_fix_settings(void) {
   settings->verify |= read_switch("GYRE_VERIFY");
   settings->log |= read_switch("GYRE_LOG");
   if (!settings->snapshot) settings->snapshot = secure_getenv("GYRE_SNAPSHOT");
+  if (!settings->trace) settings->trace = read_path("GYRE_TRACE", trace_path);
   if (!settings->tagging.address_mask) {
     settings->tagging = (gyre_tagging){.tag_mask = GYRE_GRANULE - 1, .address_mask = UINTPTR_MAX};
   }

@@ -1,6 +1,7 @@
 #include "core/base/stats.h"
 
 #include "core/base/os.h"
+#include "core/base/timeline.h"
 
 enum { MAX_TALLIES = 64 };
 
@@ -40,7 +41,7 @@ static void count_pause(uint64_t length) {
 
 uint64_t gyre_end_pause(const char *name, uint64_t start) {
   uint64_t end = gyre_now();
-  (void)name;
+  trace_span(name, start, end);
   if (!outer_pause_start || start <= outer_pause_start) {
     outer_pause_start = 0;
     count_pause(end - start);

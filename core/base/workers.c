@@ -2,6 +2,7 @@
 
 #include "core/base/helper.h"
 #include "core/base/os.h"
+#include "core/base/timeline.h"
 
 enum { MAX_WORKERS = 63 };
 
@@ -21,6 +22,7 @@ static void *work(void *unused) {
     if (!places) {
       gyre_wait(&pool.places, 0, GYRE_NEVER);
     } else if (COMPARE_AND_SWAP(&pool.places, places, places - 1)) {
+      TRACE_SCOPE("parallel work");
       pool.job(pool.argument);
       if (FETCH_SUB(&pool.owed, 1) == 1) gyre_wake(&pool.owed);
     }

@@ -6,6 +6,7 @@ gyre_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//core:__pkg__",
+        "//core/monitor:__pkg__",
         "//core/snapshot:__pkg__",
     ],
     deps = ["//barriers"],

@@ -2,6 +2,7 @@
 
 #include "core/base/os.h"
 #include "core/base/stats.h"
+#include "core/base/timeline.h"
 #include "core/heap/pools.h"
 #include "core/life/finalizers.h"
 #include "core/local/nursery.h"
@@ -39,6 +40,7 @@ void gyre_deal_with_the_dead(gyre_cycle *cycle) {
   gyre_drain(1);
   gyre_end_weak_filtering();
   cycle->marked_at = gyre_now();
+  trace_span("mark", cycle->start, cycle->marked_at);
 }
 
 void gyre_sweep_cycle(gyre_cycle *cycle) {
@@ -48,6 +50,7 @@ void gyre_sweep_cycle(gyre_cycle *cycle) {
   STORE_RELAXED(&gyre_holes_abound,
                 gyre_bytes_in_use() > gyre_counters.live_bytes + 2 * gyre_headroom());
   cycle->swept_at = gyre_now();
+  trace_span("sweep", cycle->marked_at, cycle->swept_at);
 }
 
 // While the heap grows, holes are soon filled again, and compaction pays only if there are far more
@@ -57,24 +60,6 @@ gyre_selection gyre_selection_for(gyre_cause cause) {
   if (cause == CAUSE_GROWTH) return (gyre_selection){50, gyre_headroom() * 3 / 2};
   size_t least = cause == CAUSE_NO_MEMORY ? 0 : gyre_counters.live_bytes / 64;
   return (gyre_selection){cause == CAUSE_NO_MEMORY ? 90 : 80, least + 2 * BLOCK_SIZE};
-}
-
-static double milliseconds(uint64_t from, uint64_t to) { return (double)(to - from) / MILLISECOND; }
-static double mebibytes(uint64_t bytes) { return (double)bytes / MIB; }
-
-static void log_cycle(const gyre_cycle *cycle) {
-  static const char *const causes[] = {"growth", "request", "idle", "no memory"};
-  gyre_stats now;
-  gyre_get_stats(&now);
-  gyre_print(
-      "cycle %lu (%s): heap %.1f -> %.1f MiB, live %.1f MiB; mark %.2f ms, sweep %.2f ms, "
-      "compact %.2f ms; moved %.1f MiB, %lu faults; longest pause so far %.3f ms",
-      now.cycles, causes[cycle->cause], mebibytes(cycle->before.heap_bytes),
-      mebibytes(now.heap_bytes), mebibytes(now.live_bytes),
-      milliseconds(cycle->start, cycle->marked_at), milliseconds(cycle->marked_at, cycle->swept_at),
-      milliseconds(cycle->swept_at, gyre_now()),
-      mebibytes(now.moved_bytes - cycle->before.moved_bytes),
-      now.barrier_faults - cycle->before.barrier_faults, milliseconds(0, now.max_pause_ns));
 }
 
 // Touching new pages is slow, so a busy program keeps what it has needed in the last second or two.
@@ -94,8 +79,9 @@ static size_t memory_to_keep(const gyre_cycle *cycle) {
 }
 
 void gyre_end_cycle(gyre_cycle *cycle) {
+  cycle->compacted_at = gyre_now();
   gyre_wake_finalizer_thread();
   gyre_return_memory(memory_to_keep(cycle));
   COUNT(cycles, 1);
-  if (gyre_settings.log) log_cycle(cycle);
+  gyre_report_cycle(cycle);
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
   gyre_cause cause;
-  uint64_t start, marked_at, swept_at;
+  uint64_t start, marked_at, swept_at, compacted_at;
   gyre_stats before;
 } gyre_cycle;
 
@@ -30,5 +30,8 @@ gyre_selection gyre_selection_for(gyre_cause cause);
 
 // The world is running.
 void gyre_end_cycle(gyre_cycle *cycle);
+
+// Tells the log, the trace and the program's callback. In core/monitor.
+void gyre_report_cycle(const gyre_cycle *cycle);
 
 #endif  // GYRE_CORE_PLANS_CYCLE_H_

@@ -1,5 +1,6 @@
 // Choosing the plan, and starting.
 
+#include "core/base/timeline.h"
 #include "core/heap/pools.h"
 #include "core/life/resurrection.h"
 #include "core/local/budget.h"
@@ -43,6 +44,7 @@ static const gyre_plan *const plans[] = {
 
 static void start(void) {
   gyre_fix_settings();
+  gyre_start_trace();
   const gyre_plan *plan = gyre_active_plan = plans[gyre_settings.plan];
   for (const gyre_policy *const *policy = plan->policies; *policy; policy++)
     gyre_add_policy(*policy);

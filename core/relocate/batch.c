@@ -1,6 +1,7 @@
 #include "core/relocate/batch.h"
 
 #include "core/base/os.h"
+#include "core/base/timeline.h"
 #include "core/base/workers.h"
 #include "core/heap/forwarding.h"
 #include "core/heap/pools.h"
@@ -81,6 +82,7 @@ static void share(gyre_batch *batch, void (*job)(void *)) {
 }
 
 void gyre_move_batch(gyre_batch *batch) {
+  TRACE_SCOPE("move a batch");
   share(batch, copy_blocks);
   if (batch->protects) {
     gyre_gather_notes();

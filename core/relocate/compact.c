@@ -2,6 +2,7 @@
 
 #include "core/base/os.h"
 #include "core/base/stats.h"
+#include "core/base/timeline.h"
 #include "core/heap/forwarding.h"
 #include "core/heap/pools.h"
 #include "core/local/collect.h"
@@ -92,6 +93,7 @@ void gyre_compact_concurrently(gyre_selection selection, unsigned threads,
                                const bool *interrupted) {
   uint32_t epoch = gyre_threads.epoch;
   if (!gyre_select_candidates(selection, epoch)) return;
+  TRACE_SCOPE("compact");
   uint64_t start = gyre_now();
   gyre_handshake(start_noting, WHILE_NOTING, epoch);
   gyre_take_notes(max_size(4 * MIB, gyre_counters.live_bytes / 2));
@@ -118,6 +120,7 @@ static void pin_if_candidate(void *unused, uintptr_t address) {
 void gyre_compact_in_pause(gyre_selection selection,
                            void (*other_slots)(gyre_slot_fn *visit, void *state)) {
   if (!gyre_select_candidates(selection, gyre_threads.epoch)) return;
+  TRACE_SCOPE("compact");
   FOR_EACH_THREAD(thread) gyre_visit_thread_roots(thread, pin_if_candidate, NULL);
   gyre_take_notes(0);
   gyre_batch batch = {.threads = gyre_cores};

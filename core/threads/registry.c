@@ -6,6 +6,7 @@
 
 #include "core/base/libc.h"
 #include "core/base/os.h"
+#include "core/base/timeline.h"
 #include "core/threads/plan.h"
 #include "core/threads/stack.h"
 #include "core/threads/thread_locals.h"
@@ -39,6 +40,7 @@ void gyre_thread_detach(void) {
   if (!thread) return;
   gyre_check_ring(thread);
   gyre_give_waiting_warning(thread);
+  gyre_flush_trace();
   lock(&gyre_threads.lock);
   // A handler of the program's would otherwise attach the thread again, under this lock.
   sigset_t mask = gyre_block_signals();

@@ -21,6 +21,7 @@ typedef struct gyre_options {
   bool stress;             // GYRE_STRESS
   bool verify;             // GYRE_VERIFY
   bool log;                // GYRE_LOG
+  const char *trace;       // GYRE_TRACE. The path is copied.
   bool manual_finalizers;  // No finalizer thread: the program calls gyre_run_finalizers.
   gyre_tagging tagging;    // By default, a word whose low four bits are zero is a reference.
   const char *snapshot;    // GYRE_SNAPSHOT. The text must stay valid until exit.

@@ -3,7 +3,7 @@
 #ifndef GYRE_STATISTICS_H_
 #define GYRE_STATISTICS_H_
 
-#include <gyre/ref.h>
+#include <gyre/runtime.h>
 
 GYRE_BEGIN_DECLARATIONS
 
@@ -38,6 +38,36 @@ typedef struct gyre_stats {
 
 // Takes no lock, so any thread or signal handler may call it.
 GYRE_API void gyre_get_stats(gyre_stats *stats);
+
+typedef struct gyre_rates {
+  double allocation, promotion;  // Bytes a second.
+} gyre_rates;
+
+// The means between two readings. If `earlier` is NULL, since Gyre started.
+GYRE_API gyre_rates gyre_rates_between(const gyre_stats *earlier, const gyre_stats *later);
+
+// A length in nanoseconds that `fraction` of the pauses between two readings did not exceed: the
+// limit of a bucket, or the longest pause if that is less. 0 if there were none.
+GYRE_API uint64_t gyre_pause_quantile(const gyre_stats *earlier, const gyre_stats *later,
+                                      double fraction);
+
+typedef struct gyre_cycle_report {
+  gyre_cycle_cause cause;
+  uint64_t mark_ns, sweep_ns, compact_ns;
+  gyre_rates rates;          // Since the end of the cycle before.
+  gyre_stats before, after;  // The cycle's number is `after.cycles`.
+} gyre_cycle_report;
+
+// Runs soon after each cycle, in order, on a thread of its own that holds no lock and that nothing
+// in Gyre waits for. It may print, call malloc, take the program's locks and use Gyre. If it falls
+// GYRE_WAITING_REPORTS behind, it misses cycles, and their numbers show the gap.
+typedef void gyre_cycle_callback(const gyre_cycle_report *report, void *data);
+
+#define GYRE_WAITING_REPORTS 256
+
+// Replaces the callback; NULL removes it. Unless it is called from the old one, it first waits for
+// that to finish with its reports, so the caller must hold no lock that the old one takes.
+GYRE_API void gyre_set_cycle_callback(gyre_cycle_callback *callback, void *data);
 
 GYRE_END_DECLARATIONS
 

@@ -38,6 +38,7 @@ gyre_binary(
         "-pthread",
     ],
     target_compatible_with = HOST_CONSTRAINTS,
+    visibility = ["//tests/monitoring:__pkg__"],
 )
 
 sh_test(

@@ -18,7 +18,7 @@ for setting in GYRE_STRESS=0 GYRE_STRESS=1 GYRE_VERIFY=1; do
     exit 1
   fi
   cmp "$out/expected" "$out/printed"
-  if grep -v '^gyre: cycle ' "$out/log"; then exit 1; fi
+  if grep -vE '^gyre: (cycle|summary) ' "$out/log"; then exit 1; fi
   # This shows that it was Gyre, and that it collected.
   [[ $setting != GYRE_STRESS=1 ]] || grep -q '^gyre: cycle 10 ' "$out/log"
 done
