@@ -5,12 +5,15 @@
 #include <errno.h>
 #include <libunwind.h>
 #include <link.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/os.h"
 #include "core/base/timeline.h"
 
 enum { MAX_FRAMES = 48, MAX_SITES = 4096 };
@@ -48,8 +51,7 @@ static void print_frame(unw_cursor_t *cursor, int depth, bool with_name) {
   gyre_print("  #%d %s%s(%s+%#lx)", depth, name, *name ? " " : "", file, (unsigned long)pc);
 }
 
-// Looking up a name calls malloc, so a handler's backtrace has none.
-static void print_backtrace(ucontext_t *interrupted) {
+static void print_backtrace(ucontext_t *interrupted, bool with_names) {
   unw_context_t here;
   unw_cursor_t cursor;
   unw_getcontext(&here);
@@ -60,8 +62,25 @@ static void print_backtrace(ucontext_t *interrupted) {
   if (!interrupted && unw_step(&cursor) <= 0) return;
   int depth = 0;
   do {
-    print_frame(&cursor, depth, !interrupted);
+    print_frame(&cursor, depth, with_names);
   } while (++depth < MAX_FRAMES && unw_step(&cursor) > 0);
+}
+
+// Looking up a name calls malloc, whose lock a handler may have interrupted. So a child tries, and
+// is killed if it is stuck.
+static bool print_names_in_child(ucontext_t *interrupted) {
+  pid_t child = _Fork();
+  if (!child) {
+    print_backtrace(interrupted, true);
+    _exit(0);
+  }
+  int status = 0;
+  for (int naps = 0; child > 0 && naps < 500; naps++) {
+    if (syscall(SYS_wait4, child, &status, WNOHANG, NULL)) return !status;
+    gyre_sleep_until(gyre_now() + 10 * MILLISECOND);
+  }
+  if (child > 0) kill(child, SIGKILL);
+  return false;
 }
 
 NOINLINE void gyre_on_report(const char *message) { gyre_keep_alive(message); }
@@ -70,7 +89,7 @@ static _Noreturn void die(ucontext_t *context, const char *message) {
   gyre_on_report(message);
   gyre_print("fatal: %s", message);
   gyre_save_trace();
-  print_backtrace(context);
+  if (!context || !print_names_in_child(context)) print_backtrace(context, !context);
   abort();
 }
 
@@ -97,7 +116,7 @@ void gyre_emit_warning(gyre_warning warning, const char *message) {
     hook(warning, message);
   } else {
     gyre_print("warning: %s", message);
-    print_backtrace(NULL);
+    print_backtrace(NULL, true);
   }
 }
 

@@ -17,7 +17,7 @@ PRINTF_LIKE(1) void gyre_print(const char *format, ...);
 // Prints the message and a backtrace, and aborts.
 PRINTF_LIKE(1) _Noreturn void gyre_fatal(const char *format, ...);
 
-// The same for handlers: the backtrace is that of `context`, with addresses and no names.
+// The same for handlers: the backtrace is that of `context`.
 PRINTF_LIKE(2) _Noreturn void gyre_fatal_in_handler(ucontext_t *context, const char *format, ...);
 
 // Runs the program's hook, so the caller must hold no lock and no handshake.

@@ -91,7 +91,8 @@ FATAL_CASE(RegisteredCode, MayNotOnceRemoved, CONCURRENT, SIGABRT, HIDDEN) {
   gyre_test_load_without_use((void *)plant_stale_list(3).bits);
 }
 
-FATAL_CASE(HiddenPointer, IsNamed, CONCURRENT, SIGABRT, HIDDEN) {
+FATAL_CASE(HiddenPointer, IsNamed, CONCURRENT, SIGABRT,
+           "was hidden.*#0 HiddenPointer_IsNamed .*#1 ") {
   ((volatile cell *)plant_stale_list(3).bits)->value = 1;
 }
 
