@@ -46,7 +46,8 @@ static void collect_minor(gyre_thread *allocator) {
   gyre_visit_new_finalizable(gyre_promote_slot, &promotion);
   gyre_visit_remembered(gyre_promote_slot, &promotion);
   size_t promoted = gyre_finish_promotion(&promotion);
-  gyre_nursery *charged = &(allocator ? allocator : &gyre_orphanage)->nursery;
+  bool has_nursery = allocator && allocator->nursery.budget;
+  gyre_nursery *charged = &(has_nursery ? allocator : &gyre_orphanage)->nursery;
   charged->promoted += charged->survived = promoted;
   FOR_EACH_THREAD(thread) {
     if (thread->nursery.budget)

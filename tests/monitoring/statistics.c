@@ -196,3 +196,11 @@ CASE(Bytes, AnImmovableObjectPinsItsBlock, MOVING_PLANS) {
   elsewhere(test_collect);
   CHECK_EQUAL(test_stats().pinned_bytes, BLOCK);
 }
+
+static void keep_a_short_list(void) { GYRE_STORE(root, new_list(1000)); }
+
+CASE(Bytes, ArePromotedByAThreadThatHasNeverAllocated, GENERATIONAL) {
+  elsewhere(keep_a_short_list);
+  gyre_collect_local();
+  CHECK_THAT(test_stats().promoted_bytes, >=, 1000 * sizeof(cell));
+}
