@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/base/libc.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/workers.h"
 #include "core/heap/prefault.h"
@@ -16,6 +17,7 @@
 
 static const gyre_thread *forker;
 static sigset_t forkers_mask;
+static bool loader_borrowed;
 
 static void shut_out(gyre_thread *thread) {
   if (thread == forker) return;
@@ -26,7 +28,8 @@ static void shut_out(gyre_thread *thread) {
 static void *quiesce(void *unused) {
   sigset_t mask = gyre_block_signals();
   STORE(&gyre_compaction_should_yield, true);
-  lock(&gyre_collector_lock);
+  gyre_lock_lending_loader(&gyre_collector_lock);
+  loader_borrowed = gyre_lock_loader();  // So that the child has no library half unmapped.
   forker = gyre_this_context.thread;
   forkers_mask = mask;
   STORE(&gyre_compaction_should_yield, false);
@@ -45,6 +48,7 @@ static void in_parent(void) {
   }
   unlock(&gyre_prefault_lock);
   unlock(&gyre_threads.lock);
+  gyre_unlock_loader(loader_borrowed);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
 }
@@ -61,6 +65,7 @@ static void in_child(void) {
     }
   }
   gyre_threads.lock = (gyre_lock){0};
+  gyre_reset_loader_after_fork();
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();
   gyre_forget_workers_after_fork();

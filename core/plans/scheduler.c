@@ -5,6 +5,7 @@
 
 #include "core/base/helper.h"
 #include "core/base/libc.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/stats.h"
 #include "core/heap/pools.h"
@@ -29,7 +30,7 @@ typedef struct {
 static void *run_task(void *argument) {
   task *self = argument;
   sigset_t mask = gyre_block_signals();
-  lock(&gyre_collector_lock);
+  gyre_lock_lending_loader(&gyre_collector_lock);
   self->job(self->argument);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -88,7 +89,8 @@ void gyre_request_cycle(void) {
 }
 
 void gyre_note_activity(bool may_start_thread) {
-  if (gyre_idle_watch_needs_waking() && (may_start_thread || gyre_helper_exists(&background))) {
+  if (gyre_idle_watch_needs_waking() &&
+      (gyre_helper_exists(&background) || (may_start_thread && !gyre_loader_waits_for_me()))) {
     sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
     gyre_rouse_idle_watch();
     wake_background_thread();

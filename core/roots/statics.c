@@ -56,8 +56,6 @@ static module *add_module(const module *described) {
 
 static void extend_program(void *program, uintptr_t begin, uintptr_t end) {
   module *self = program;
-  struct dl_find_object object;
-  if (_dl_find_object((void *)begin, &object) || object.dlfo_link_map->l_prev) return;
   if (!self->begin) self->begin = begin;
   self->end = end;
 }
@@ -65,7 +63,7 @@ static void extend_program(void *program, uintptr_t begin, uintptr_t end) {
 void gyre_find_program_data(void) {
   modules = gyre_map(MAX_MODULES * sizeof *modules);
   if (!modules) gyre_no_memory_for("the list of static fields");
-  gyre_visit_static_data(extend_program, &modules[0]);
+  gyre_visit_program_data(extend_program, &modules[0]);
   module_count = 1;
 }
 
