@@ -7,6 +7,7 @@
 
 #include "arch/arch.h"
 #include "core/threads/plan.h"
+#include "core/threads/room.h"
 #include "core/threads/stack.h"
 
 enum { MIN_STACK = 4096 };
@@ -26,16 +27,27 @@ static void log_stack(gyre_thread *thread, const gyre_fibre *fibre,
   if (*policies) gyre_visit_fibre(fibre, log_word, &(logging){thread, policies});
 }
 
+static gyre_fibre *new_fibre(uintptr_t low, uintptr_t high) {
+  leave_gyre();  // A stopped thread may hold malloc's lock.
+  gyre_fibre *fibre = malloc(sizeof *fibre);
+  enter_gyre();
+  if (!fibre) return NULL;
+  *fibre = (gyre_fibre){.low = low, .high = high, .stack_pointer = high};
+  if (gyre_list_fibre(fibre)) return fibre;
+  leave_gyre();
+  free(fibre);
+  enter_gyre();
+  return NULL;
+}
+
 gyre_fibre *gyre_add_fibre(void *stack, size_t bytes) {
   uintptr_t low = (uintptr_t)stack, high = low + bytes;
   if (!stack || bytes < MIN_STACK || high < low || in_heap(low)) {
     gyre_fatal("gyre_add_fibre: %zu bytes at %p are no stack outside the heap", bytes, stack);
   }
-  gyre_fibre *fibre = malloc(sizeof *fibre);
-  if (!fibre) gyre_no_memory_for("a fibre");
-  *fibre = (gyre_fibre){.low = low, .high = high, .stack_pointer = high};
+  gyre_fibre *fibre;
   enter_gyre();
-  gyre_list_fibre(fibre);
+  WITH_ROOM_FOR("a fibre", fibre = new_fibre(low, high));
   leave_gyre();
   return fibre;
 }

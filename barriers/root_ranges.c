@@ -2,6 +2,7 @@
 
 #include "barriers/slice.h"
 #include "core/roots/ranges.h"
+#include "core/threads/room.h"
 
 // To the policies, the words of a range come in as it is added, and leave as it is removed.
 static void log_range(gyre_root_range range, gyre_site site) {
@@ -19,9 +20,9 @@ static void add_range(gyre_root_range range, gyre_site site) {
   enter_gyre();
   if (in_heap((uintptr_t)range.begin))
     gyre_fatal("the roots at %p are in the heap", (void *)range.begin);
-  if (range.begin < range.end) gyre_add_range(range);
+  bool added = range.begin < range.end && WITH_ROOM_FOR("a range of roots", gyre_add_range(range));
   leave_gyre();
-  log_range(range, site);
+  if (added) log_range(range, site);
 }
 
 void gyre_add_roots(void *first, size_t count, gyre_field_kind kind) {

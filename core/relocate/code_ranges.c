@@ -3,6 +3,7 @@
 #include "core/base/lock.h"
 #include "core/base/os.h"
 #include "core/base/table.h"
+#include "core/threads/room.h"
 #include "core/threads/thread.h"
 
 enum { MAX_RANGES = 1 << 16 };
@@ -27,9 +28,6 @@ bool gyre_is_registered_code(uintptr_t pc) {
 }
 
 static size_t take_entry(void) {
-  if (!ranges && !(ranges = gyre_map(MAX_RANGES * sizeof *ranges))) {
-    gyre_no_memory_for("the list of code ranges");
-  }
   if (!first_vacant && count == MAX_RANGES) gyre_fatal("more than %d code ranges", MAX_RANGES);
   if (!first_vacant) return FETCH_ADD(&count, 1);
   size_t index = first_vacant - 1;
@@ -37,16 +35,23 @@ static size_t take_entry(void) {
   return index;
 }
 
+static bool add(uintptr_t begin, size_t size) {
+  lock(&ranges_lock);
+  if (!ranges) ranges = gyre_map(MAX_RANGES * sizeof *ranges);
+  gyre_entry *entry = ranges ? gyre_table_add(&index_by_begin, begin) : NULL;
+  if (entry) {
+    if (!entry->value) entry->value = take_entry() + 1;
+    STORE(&ranges[entry->value - 1].begin, begin);
+    STORE(&ranges[entry->value - 1].size, size);
+  }
+  unlock(&ranges_lock);
+  return entry;
+}
+
 void gyre_add_code(const void *begin, const void *end) {
   if (!begin || end <= begin) gyre_fatal("gyre_add_code: [%p, %p) is no range", begin, end);
   enter_gyre();
-  lock(&ranges_lock);
-  gyre_entry *entry = gyre_table_add(&index_by_begin, (uintptr_t)begin);
-  if (!entry) gyre_no_memory_for("the list of code ranges");
-  if (!entry->value) entry->value = take_entry() + 1;
-  STORE(&ranges[entry->value - 1].begin, (uintptr_t)begin);
-  STORE(&ranges[entry->value - 1].size, (uintptr_t)end - (uintptr_t)begin);
-  unlock(&ranges_lock);
+  WITH_ROOM_FOR("a range of code", add((uintptr_t)begin, (uintptr_t)end - (uintptr_t)begin));
   leave_gyre();
 }
 

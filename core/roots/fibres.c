@@ -15,11 +15,12 @@ static void exchange(size_t a, size_t b) {
   *place(first->index = b) = first;
 }
 
-void gyre_list_fibre(gyre_fibre *fibre) {
+bool gyre_list_fibre(gyre_fibre *fibre) {
   lock(&list_lock);
   fibre->index = list.count;
-  if (!VECTOR_PUSH(&list, gyre_fibre *, fibre)) gyre_no_memory_for("the list of fibres");
+  bool listed = VECTOR_PUSH(&list, gyre_fibre *, fibre);
   unlock(&list_lock);
+  return listed;
 }
 
 void gyre_unlist_fibre(gyre_fibre *fibre) {

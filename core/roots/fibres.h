@@ -7,7 +7,8 @@
 #include "core/heap/object.h"
 #include "core/threads/thread.h"
 
-void gyre_list_fibre(gyre_fibre *fibre);
+// Returns whether there was memory for it.
+bool gyre_list_fibre(gyre_fibre *fibre);
 void gyre_unlist_fibre(gyre_fibre *fibre);
 
 // Puts it among those that may refer to young objects.

@@ -46,20 +46,20 @@ static size_t new_node(gyre_root_range range) {
   } else if (VECTOR_PUSH(&nodes, node, (node){0})) {
     name = nodes.count;
   } else {
-    gyre_no_memory_for("the list of roots");
+    return 0;
   }
   node_at(name)->range = range;
   return name;
 }
 
-void gyre_add_range(gyre_root_range range) {
-  lock(&ranges_lock);
+static bool insert(gyre_root_range range) {
   gyre_root_range next = first_ending_after(range.begin);
   if (next.kind && next.begin < range.end) {
     gyre_fatal("the roots at %p overlap those added at %p", (void *)range.begin,
                (void *)next.begin);
   }
   size_t name = new_node(range), *link = &root;
+  if (!name) return false;
   while (*link && rank_of(*link) > rank_of(name)) link = child_towards(*link, range.begin);
   // What was there is split in two, to be the new node's children.
   size_t *sides[2] = {&node_at(name)->children[0], &node_at(name)->children[1]};
@@ -71,7 +71,14 @@ void gyre_add_range(gyre_root_range range) {
   }
   *sides[0] = *sides[1] = 0;
   *link = name;
+  return true;
+}
+
+bool gyre_add_range(gyre_root_range range) {
+  lock(&ranges_lock);
+  bool added = insert(range);
   unlock(&ranges_lock);
+  return added;
 }
 
 static void remove_node(size_t *link) {

@@ -10,8 +10,8 @@ typedef struct {
   gyre_slot_kind kind;
 } gyre_root_range;
 
-// Ranges may not overlap.
-void gyre_add_range(gyre_root_range range);
+// Ranges may not overlap. Returns whether there was memory for it.
+bool gyre_add_range(gyre_root_range range);
 
 // Takes `count` words off the end of the range at `begin`, and drops it if none is left.
 void gyre_shorten_range(gyre_word *begin, size_t count);

@@ -1,7 +1,6 @@
 #include "core/roots/retained.h"
 
 #include "core/base/lock.h"
-#include "core/base/report.h"
 #include "core/base/table.h"
 
 // Enough that nobody waits long while one is scanned or resized.
@@ -22,8 +21,7 @@ size_t gyre_change_retain_count(uintptr_t object, int change) {
   if (!self->counts.capacity) FETCH_OR(&used_shards[index / 64], bit_run(index % 64, 1));
   gyre_entry *entry =
       change > 0 ? gyre_table_add(&self->counts, object) : gyre_table_find(&self->counts, object);
-  if (!entry && change > 0) gyre_no_memory_for("the table of retained objects");
-  size_t before = entry ? entry->value : 0;
+  size_t before = entry ? entry->value : change > 0 ? SIZE_MAX : 0;
   if (entry && !(entry->value += change)) gyre_table_remove(&self->counts, entry);
   unlock(&self->lock);
   return before;

@@ -42,6 +42,9 @@ GYRE_API void gyre_collect_local(void);
 // Called, with the heap intact, when a size overflows or does not fit after a full collection. If
 // it returns, the allocation returns NULL; it may also longjmp or throw. With no handler, Gyre
 // prints `message` and aborts. Returns the previous handler.
+//
+// It is also called when there is no memory to note a retain, a hash, a finalizer, a fibre, or a
+// range of roots or code. If it returns, that call does nothing, sets errno and returns zero.
 typedef void gyre_out_of_memory_handler(size_t bytes, const char *message);
 GYRE_API gyre_out_of_memory_handler *gyre_set_out_of_memory_handler(
     gyre_out_of_memory_handler *handler);
