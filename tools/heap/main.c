@@ -95,6 +95,15 @@ static command command_named(const char *name) {
   misused(format("\"%s\" is not summary, why, diff or map", printable_text(name)));
 }
 
+static const typed_heap *load(const char *path) {
+  const typed_heap *typed = name_objects(load_snapshot(path));
+  if (!typed) {
+    fail("cannot use %s: it is damaged: it has an object that no root leads to",
+         printable_text(path));
+  }
+  return typed;
+}
+
 int main(int argc, char **argv) {
   size_t top = read_options(argc, argv);
   if (optind == argc) misused("no command was given");
@@ -105,10 +114,10 @@ int main(int argc, char **argv) {
   }
   if (chosen == MAP && isatty(STDOUT_FILENO)) misused("map writes SVG, so add > MAP.svg");
   if (!top) top = commands[chosen].top;
-  const typed_heap *typed = name_objects(load_snapshot(operands[0]));
+  const typed_heap *typed = load(operands[0]);
   if (chosen == SUMMARY) print_summary(typed, top);
   if (chosen == WHY) print_why(typed, operands[1], top);
-  if (chosen == DIFF) print_growth(typed, name_objects(load_snapshot(operands[1])), top);
+  if (chosen == DIFF) print_growth(typed, load(operands[1]), top);
   if (chosen == MAP) print_map(typed, top);
   finish();
 }

@@ -35,7 +35,7 @@ static uint32_t *order_roots(const snapshot *heap) {
 }
 
 paths find_paths(const snapshot *heap) {
-  paths self = {NEW(uint32_t, heap->object_count), NEW(step, heap->object_count)};
+  paths self = {NEW(uint32_t, heap->object_count), NEW(step, heap->object_count), false};
   bool *seen = NEW(bool, heap->object_count);
   uint32_t count = 0, done = 0, *roots = order_roots(heap);
   for (int rank = 0; rank < RANK_COUNT; rank++) {
@@ -55,10 +55,7 @@ paths find_paths(const snapshot *heap) {
   }
   free(roots);
   free(seen);
-  if (count < heap->object_count) {
-    fail("the snapshot is damaged: no root leads to %s",
-         counted(heap->object_count - count, "object"));
-  }
+  self.is_complete = count == heap->object_count;
   return self;
 }
 

@@ -14,9 +14,9 @@ typedef struct {
 typedef struct {
   uint32_t *order;  // Every object, each after its holder.
   step *steps;
+  bool is_complete;  // It is, unless the snapshot is damaged.
 } paths;
 
-// Exits if an object has none.
 paths find_paths(const snapshot *heap);
 
 // Such as "static field cache".

@@ -250,9 +250,14 @@ static void spread_declared_types(typed_heap *self) {
 }
 
 typed_heap *name_objects(const snapshot *heap) {
+  paths found = find_paths(heap);
+  if (!found.is_complete) {
+    free(found.order);
+    free(found.steps);
+    return NULL;
+  }
   typed_heap *self = NEW(typed_heap, 1);
-  self->heap = heap;
-  self->paths = find_paths(heap);
+  *self = (typed_heap){.heap = heap, .paths = found};
   self->reading_of = NEW(uint32_t, heap->object_count);
   for (size_t i = 0; i < heap->layouts.count; i++) {
     APPEND(self->layout_stems, stem_of(heap->layouts.at[i].name));

@@ -38,6 +38,7 @@ typedef struct {
   LIST(struct target) targets;
 } typed_heap;
 
+// NULL if no root leads to some object.
 typed_heap *name_objects(const snapshot *heap);
 
 // Those with the most bytes first. The last may have no objects.
