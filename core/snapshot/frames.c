@@ -1,7 +1,6 @@
 #include "core/snapshot/frames.h"
 
 #define UNW_LOCAL_ONLY
-#include <dlfcn.h>
 #include <libunwind.h>
 
 #include "arch/arch.h"
@@ -40,6 +39,16 @@ static void note_owners(gyre_frames *frames, unw_cursor_t *caller, size_t frame,
   }
 }
 
+// Otherwise libunwind guesses, and reads wherever the guess leads.
+static bool has_known_caller(unw_cursor_t *cursor) {
+  unw_proc_info_t function;
+  return (!unw_get_proc_info(cursor, &function) && function.end_ip > function.start_ip + 1) ||
+         unw_is_signal_frame(cursor) > 0;
+}
+
+// A thread may be stopped while it prints a backtrace, and holds the cache's lock.
+void gyre_prepare_to_unwind(void) { unw_set_caching_policy(unw_local_addr_space, UNW_CACHE_NONE); }
+
 gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t high) {
   gyre_frames frames = {.first = self->records[SECTION_FRAMES] + 1};
   ucontext_t spill;
@@ -55,19 +64,16 @@ gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t hi
     unw_word_t pc, sp;
     unw_get_reg(&cursor, UNW_REG_IP, &pc);
     unw_get_reg(&cursor, UNW_REG_SP, &sp);
+    if (!pc) break;
     if (!stop->alternate_top && (sp < stop->stack_pointer || sp > high)) break;
     note_owners(&frames, &cursor, frame, saved_at);
     SNAPSHOT_PUSH(self, &frames.bounds, uintptr_t, sp);
     // A return address may be the first of the next function.
     gyre_place place = gyre_place_of(self, frame ? pc - 1 : pc);
-    unw_proc_info_t function;
-    if (!place.symbol) break;
     gyre_record_number(self, place.symbol);
     gyre_record_number(self, place.offset);
     frame = gyre_end_record(self, SECTION_FRAMES) + 1;
-    // Without unwind information libunwind guesses, and reads wherever the guess leads.
-    if (unw_get_proc_info(&cursor, &function) || function.end_ip <= function.start_ip + 1) break;
-  } while (frames.bounds.count < MAX_FRAMES && unw_step(&cursor) > 0);
+  } while (frames.bounds.count < MAX_FRAMES && has_known_caller(&cursor) && unw_step(&cursor) > 0);
   return frames;
 }
 

@@ -11,6 +11,9 @@ typedef struct {
   gyre_table owners;   // From where a register is saved to the frame whose value that is.
 } gyre_frames;
 
+// Before the world stops.
+void gyre_prepare_to_unwind(void);
+
 // Adds the frames to the snapshot, as far as there is unwind information and they are below `high`.
 gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t high);
 

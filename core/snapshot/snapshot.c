@@ -4,10 +4,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/base/os.h"
 #include "core/plans/hooks.h"
 #include "core/plans/scheduler.h"
 #include "core/roots/modules.h"
+#include "core/snapshot/frames.h"
 #include "core/threads/plan.h"
 #include "signals/handshake.h"
 
@@ -82,6 +82,7 @@ static NOINLINE void *take_and_save(void *path) {
   gyre_snapshot self = {0};
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+  gyre_prepare_to_unwind();
   gyre_run_as_collector(take, &self);
   int error = self.out_of_memory ? ENOMEM : gyre_save_snapshot(&self, path);
   discard(&self);

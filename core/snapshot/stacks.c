@@ -118,13 +118,15 @@ static void list_registers(listing *self, const ucontext_t *context) {
   }
 }
 
-// Those of vector registers, and of the sums and differences of general ones.
+// Those of vector registers, and of the sums and differences of general ones; or, with no registers
+// to look in, of a stack that could not be followed.
 static void list_unplaced(listing *self) {
+  snapshot_root_kind kind = self->thread->stop.context ? ROOT_REGISTER : ROOT_STACK;
   for (size_t i = 0; i < self->kept.capacity; i++) {
     const gyre_entry *kept = &self->kept.entries[i];
     if (!kept->key || kept->value) continue;
     SNAPSHOT_PUSH(self->snapshot, &self->snapshot->roots, gyre_snapshot_root,
-                  (gyre_snapshot_root){kept->key, ROOT_REGISTER, true, .stack = self->root.stack});
+                  (gyre_snapshot_root){kept->key, kind, true, .stack = self->root.stack});
   }
 }
 

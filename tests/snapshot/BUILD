@@ -31,7 +31,7 @@ gyre_binary(
     ],
 )
 
-# Files that released versions wrote. They are never written again.
+# Every later release must read these, so they are never written again.
 FIXTURES = glob(["testdata/*.heap"])
 
 SCRIPT_DATA = [

@@ -42,7 +42,7 @@ static void start_server(void *unused) {
 }
 
 void scene_of_leak(long count) {
-  gyre_retain(gyre_alloc_bytes(1));  // Gyre's own static data points at the first object.
+  gyre_retain(gyre_alloc_bytes(1));  // So that a block is pinned.
   test_run_and_forget(start_server, NULL);
   CHECK(gyre_write_snapshot("before.heap") == 0);
   test_run_and_forget(serve, &count);

@@ -10,7 +10,6 @@ void GC_set_start_callback(void (*callback)(void));
 static void *volatile list, *volatile excluded;
 
 int main(void) {
-  GC_malloc(1);  // Gyre's own static data points at the first object.
   GC_exclude_static_roots((void *)&excluded, (void *)(&excluded + 1));
   excluded = GC_malloc(200);
   GC_malloc_uncollectable(100);

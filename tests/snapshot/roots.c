@@ -114,6 +114,27 @@ static void suspend_a_fibre(void *stack) {
   away = (ucontext_t){0};  // The conservative plan would find the registers here.
 }
 
+static ucontext_t left, visited;
+static void leave(void *unused) { (void)unused, swapcontext(&left, &visited); }
+static void come_back(void *unused) { (void)unused, setcontext(&left); }
+
+static void sleep_on_fibre(void) {
+  gyre_begin_fibre();
+  sleep_until_done();
+  gyre_switch_fibre(NULL, come_back, NULL);
+}
+
+static void *traveller(void *unused) {
+  getcontext(&visited);
+  visited.uc_stack = (stack_t){.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18};
+  makecontext(&visited, sleep_on_fibre, 0);
+  gyre_fibre *fibre = gyre_add_fibre(visited.uc_stack.ss_sp, visited.uc_stack.ss_size);
+  void *volatile object = new_named("left_at_home");
+  gyre_switch_fibre(fibre, leave, NULL);
+  gyre_keep_alive(object);
+  return unused;
+}
+
 static NOINLINE void hold_while_writing(void) {
   void *object = new_named("in_writer");
   CHECK(gyre_write_snapshot("roots.heap") == 0);
@@ -123,22 +144,20 @@ static NOINLINE void hold_while_writing(void) {
 void scene_of_roots(long unused) {
   (void)unused;
   gyre_configure(&(gyre_options){.manual_finalizers = true});
-  static void *range, *first_object;
+  static void *range;
   GYRE_ADD_ROOTS((any_field *)(range = calloc(4, sizeof(any_field))), 4);
-  first_object = gyre_retain(gyre_alloc_bytes(1));  // Gyre's own static data points at it.
   test_run_and_forget(make_shared_roots, range);
   test_collect();
   test_run_and_forget(make_weak_references, NULL);
   test_run_and_forget(suspend_a_fibre, &(stack_t){.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18});
   sem_init(&ready, 0, 0);
-  void *(*const starts[])(void *) = {sleeper, runner, signalled};
-  pthread_t threads[3];
-  for (size_t i = 0; i < 3; i++) {
+  void *(*const starts[])(void *) = {sleeper, runner, signalled, traveller};
+  pthread_t threads[4];
+  for (size_t i = 0; i < 4; i++) {
     CHECK(!gyre_thread_create(&threads[i], NULL, starts[i], NULL));
     while (sem_wait(&ready)) continue;
   }
   hold_while_writing();
   done = true;
-  for (size_t i = 0; i < 3; i++) pthread_join(threads[i], NULL);
-  gyre_release(first_object);
+  for (size_t i = 0; i < 4; i++) pthread_join(threads[i], NULL);
 }

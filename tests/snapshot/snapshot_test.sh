@@ -17,6 +17,7 @@ has "$(root_of running)" ' in hold_while_running\(\), on thread [0-9]+ "run\\x1b
 has "$(root_of below_handler)" '^  stack word in hold_below_handler\(\), on thread'
 has "$(root_of in_writer)" '^  stack word in hold_while_writing\(\), on thread'
 has "$(root_of on_fibre)" '^  stack word in hold_on_fibre\(\), on fibre 0x[0-9a-f]+, suspended$'
+has "$(root_of left_at_home)" '^  stack word in traveller\(\), on thread'
 has "$(root_of value)" 'key_holder$' "ephemeron's key\) -> second_key" "ephemeron's key\) -> value"
 lacks "$(heap summary --top 0 roots.heap)" 'dead_'
 

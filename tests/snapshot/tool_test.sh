@@ -16,7 +16,7 @@ echo "Names stay text"
 name='&\\x1b\[31m\\x0a\\xff\\xe2\\x80\\xae café'
 has "$(heap summary --top 0 "$old")" "</text><script>$name$"
 map=$(heap map --top 0 "$old")
-has "$map" '&#60;/text&#62;&#60;script&#62;&#38;#?\\x1b' 'class="large"' '^</svg>$'
+has "$map" '&#60;/text&#62;&#60;script&#62;&#38;\\x1b' 'class="large"' '^</svg>$'
 lacks "$map" $'<script|\033'
 refuses 1 'cannot open \\x1b\[2J: No such file' summary $'\033[2J'
 

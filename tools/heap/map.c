@@ -15,6 +15,7 @@ enum {
   MAX_COLUMNS = 128,
   MAX_CELLS = MAX_COLUMNS * 96,
   MAX_NAME_CHARACTERS = 48,
+  LEGEND_PITCH = 196,
   BAR_WIDTH = 380,
 };
 
@@ -25,7 +26,7 @@ static const struct {
 } states[STATE_COUNT] = {
     [LIVE] = {"live", "live", "#2f6db5", "#cfe0f3"},
     [PINNED] = {"pinned", "pinned", "#e07000", "#fbd9b0"},
-    [LARGE] = {"large", "large objects", "#2a8c6a", "#c9e8dc"},
+    [LARGE] = {"large", "large", "#2a8c6a", "#c9e8dc"},
     [FREE] = {"free", "free", "#c4c7cc", "#c4c7cc"},
     [RETURNED] = {"returned", "not in memory", "#f2f3f5", "#f2f3f5"},
 };
@@ -156,7 +157,7 @@ static void print_legend(const snapshot *heap, const block *blocks) {
   size_t counts[STATE_COUNT] = {0};
   for (size_t i = 0; i < heap->blocks.count; i++) counts[state_of(heap, blocks, i)]++;
   for (state each = 0; each < STATE_COUNT; each++) {
-    int x = LEFT + (int)each * (WIDTH / STATE_COUNT), y = GRID_TOP - 28;
+    int x = LEFT + (int)each * LEGEND_PITCH, y = GRID_TOP - 28;
     print_box(x, y, 14, 14, states[each].tint);
     print_box(x, y + 6, 14, 8, states[each].colour);
     print_text(x + 20, y + 12, "",

@@ -68,7 +68,7 @@ static const char *describe_place(const symbol *place, uint64_t offset, bool wit
 }
 
 const char *describe_frame(const frame *self) {
-  return describe_place(self->function, self->offset, false);
+  return self->function ? describe_place(self->function, self->offset, false) : "??";
 }
 
 static const char *describe_owner(const root *self, bool in_full) {

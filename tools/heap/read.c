@@ -155,7 +155,6 @@ static void read_symbol(snapshot *self, input *in) {
 static void read_frame(snapshot *self, input *in) {
   frame found = {.function = OPTIONAL(in, self->symbols)};
   found.offset = number(in);
-  require(in, found.function, "has a frame with no symbol");
   APPEND(self->frames, found);
 }
 

@@ -47,7 +47,7 @@ typedef struct {
 } symbol;
 
 typedef struct {
-  const symbol *function;
+  const symbol *function;  // NULL for code that is in no file.
   uint64_t offset;
 } frame;
 
