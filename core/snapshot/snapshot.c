@@ -4,6 +4,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/base/os.h"
 #include "core/plans/hooks.h"
 #include "core/plans/scheduler.h"
 #include "core/roots/modules.h"
