@@ -2,6 +2,7 @@
 
 #define UNW_LOCAL_ONLY
 #include <libunwind.h>
+#include <signal.h>
 
 #include "arch/arch.h"
 
@@ -39,29 +40,41 @@ static void note_owners(gyre_frames *frames, unw_cursor_t *caller, size_t frame,
   }
 }
 
-// Otherwise libunwind guesses, and reads wherever the guess leads.
-static bool has_known_caller(unw_cursor_t *cursor) {
+static bool start_at(unw_cursor_t *cursor, const ucontext_t *context, int flags) {
+  return unw_init_local2(cursor, (unw_context_t *)context, flags) >= 0;
+}
+
+// libunwind does not get through a signal's frame on every port, but Gyre has the context. Without
+// unwind information it would guess, and read wherever the guess led.
+static bool step(unw_cursor_t *cursor, const gyre_thread *thread, uintptr_t stack_pointer) {
+  for (size_t i = 0; thread && i < MAX_NESTED_HANDLERS; i++) {
+    if ((uintptr_t)thread->interrupted[i] - stack_pointer <= sizeof(siginfo_t) &&
+        unw_is_signal_frame(cursor) > 0) {
+      return start_at(cursor, thread->interrupted[i], UNW_INIT_SIGNAL_FRAME);
+    }
+  }
   unw_proc_info_t function;
-  return (!unw_get_proc_info(cursor, &function) && function.end_ip > function.start_ip + 1) ||
-         unw_is_signal_frame(cursor) > 0;
+  return !unw_get_proc_info(cursor, &function) && function.end_ip > function.start_ip + 1 &&
+         unw_step(cursor) > 0;
 }
 
 // A thread may be stopped while it prints a backtrace, and holds the cache's lock.
 void gyre_prepare_to_unwind(void) { unw_set_caching_policy(unw_local_addr_space, UNW_CACHE_NONE); }
 
-gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t high) {
+gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_thread *thread, const gyre_stop *stop,
+                        uintptr_t high) {
   gyre_frames frames = {.first = self->records[SECTION_FRAMES] + 1};
   ucontext_t spill;
   if (!stop->context) imagine_spill(&spill, stop->stack_pointer);
   unw_cursor_t cursor;
-  if (unw_init_local2(&cursor, (unw_context_t *)(stop->context ? stop->context : &spill),
-                      stop->context ? UNW_INIT_SIGNAL_FRAME : 0) < 0) {
+  if (!start_at(&cursor, stop->context ? stop->context : &spill,
+                stop->context ? UNW_INIT_SIGNAL_FRAME : 0)) {
     return frames;
   }
   uintptr_t saved_at[GYRE_ARCH_MAX_REGISTERS] = {0};
   size_t frame = 0;
+  unw_word_t pc, sp;
   do {
-    unw_word_t pc, sp;
     unw_get_reg(&cursor, UNW_REG_IP, &pc);
     unw_get_reg(&cursor, UNW_REG_SP, &sp);
     if (!pc) break;
@@ -73,7 +86,7 @@ gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t hi
     gyre_record_number(self, place.symbol);
     gyre_record_number(self, place.offset);
     frame = gyre_end_record(self, SECTION_FRAMES) + 1;
-  } while (frames.bounds.count < MAX_FRAMES && has_known_caller(&cursor) && unw_step(&cursor) > 0);
+  } while (frames.bounds.count < MAX_FRAMES && step(&cursor, thread, sp));
   return frames;
 }
 

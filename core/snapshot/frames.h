@@ -15,7 +15,9 @@ typedef struct {
 void gyre_prepare_to_unwind(void);
 
 // Adds the frames to the snapshot, as far as there is unwind information and they are below `high`.
-gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_stop *stop, uintptr_t high);
+// `thread` is NULL for a suspended fibre.
+gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_thread *thread, const gyre_stop *stop,
+                        uintptr_t high);
 
 // The name of the frame that a word belongs to, or 0.
 size_t gyre_frame_of(const gyre_frames *frames, uintptr_t word);

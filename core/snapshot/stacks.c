@@ -87,7 +87,7 @@ static void list_stack(listing *self, const gyre_fibre *fibre, const gyre_stop *
                        uintptr_t high) {
   gyre_snapshot *snapshot = self->snapshot;
   gyre_free_frames(&self->frames);
-  self->frames = gyre_unwind(snapshot, stop, high);
+  self->frames = gyre_unwind(snapshot, self->thread, stop, high);
   gyre_record_number(snapshot, self->thread ? self->thread->id : 0);
   record_thread_name(snapshot, self->thread ? self->thread->id : 0);
   gyre_record_number(snapshot, (uintptr_t)fibre);

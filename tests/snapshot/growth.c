@@ -73,7 +73,7 @@ static unsigned started;
 
 // The last of the thread's beads is for ever being moved to the front, and for a while has only a
 // register or a stack word to refer to it. A walk that ran beside this would miss some.
-static void *rotate(void *unused) {
+static void *rotate(void *collects) {
   bead *first = GYRE_NEW(bead);
   for (int i = 1; i < LINKS_EACH; i++) {
     bead *added = GYRE_NEW(bead);
@@ -82,7 +82,7 @@ static void *rotate(void *unused) {
     test_litter(256);
   }
   __atomic_fetch_add(&started, 1, __ATOMIC_SEQ_CST);
-  while (!__atomic_load_n(&done, __ATOMIC_SEQ_CST)) {
+  for (long turn = 0; !__atomic_load_n(&done, __ATOMIC_SEQ_CST); turn++) {
     bead *before_last = first;
     while (GYRE_LOAD(GYRE_LOAD(before_last->next)->next))
       before_last = GYRE_LOAD(before_last->next);
@@ -90,15 +90,17 @@ static void *rotate(void *unused) {
     gyre_alloc_bytes(100);
     GYRE_STORE(last->next, first);
     first = last;
+    if (collects && turn % 16 == 0) gyre_collect();
+    sched_yield();
   }
-  return unused;
+  return NULL;
 }
 
 void scene_of_motion(long snapshots) {
   pthread_t threads[THREADS];
-  for (int i = 0; i < THREADS; i++) CHECK(!gyre_thread_create(&threads[i], NULL, rotate, NULL));
+  for (int i = 0; i < THREADS; i++)
+    CHECK(!gyre_thread_create(&threads[i], NULL, rotate, i ? NULL : &done));
   while (__atomic_load_n(&started, __ATOMIC_SEQ_CST) < THREADS) sched_yield();
-  test_start_collecting();
   for (long i = 0; i < snapshots; i++) {
     char name[48];
     snprintf(name, sizeof name, "motion%ld.heap", i);
@@ -106,7 +108,6 @@ void scene_of_motion(long snapshots) {
     gyre_collect();
   }
   while (test_plan() != GYRE_PLAN_CONSERVATIVE && !test_stats().objects_moved) gyre_collect();
-  test_stop_collecting();
   __atomic_store_n(&done, true, __ATOMIC_SEQ_CST);
   for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
 }

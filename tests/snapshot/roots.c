@@ -114,9 +114,9 @@ static void suspend_a_fibre(void *stack) {
   away = (ucontext_t){0};  // The conservative plan would find the registers here.
 }
 
-static ucontext_t left, visited;
-static void leave(void *unused) { (void)unused, swapcontext(&left, &visited); }
-static void come_back(void *unused) { (void)unused, setcontext(&left); }
+static ucontext_t *left, visited;
+static void leave(void *unused) { (void)unused, swapcontext(left, &visited); }
+static void come_back(void *unused) { (void)unused, setcontext(left); }
 
 static void sleep_on_fibre(void) {
   gyre_begin_fibre();
@@ -125,6 +125,7 @@ static void sleep_on_fibre(void) {
 }
 
 static void *traveller(void *unused) {
+  left = calloc(1, sizeof *left);  // No plan finds the registers there.
   getcontext(&visited);
   visited.uc_stack = (stack_t){.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18};
   makecontext(&visited, sleep_on_fibre, 0);
