@@ -8,6 +8,7 @@ gyre_library(
     testonly = True,
     srcs = ["cases.cc"],
     hdrs = ["cases.h"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//include:headers",
         "@googletest//:gtest",

@@ -1,10 +1,12 @@
 #include "tests/api/cases.h"
 
 #include <gtest/gtest.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -13,7 +15,6 @@
 namespace {
 
 constexpr int kSkipped = 77;
-constexpr unsigned kSecondsToHang = 240;
 
 class ForkedCase : public testing::Test {
  public:
@@ -34,8 +35,9 @@ class ForkedCase : public testing::Test {
   void RunBody() {
     const rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
-    alarm(kSecondsToHang);
-    setenv("GYRE_PLAN", plan_, 1);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(SECONDS_UNTIL_HUNG);
+    if (plan_) setenv("GYRE_PLAN", plan_, 1);
     if (case_->settings & VERIFIED) setenv("GYRE_VERIFY", "1", 1);
     if (case_->settings & STRESSED) setenv("GYRE_STRESS", "1", 1);
     case_->body();
@@ -48,7 +50,8 @@ class ForkedCase : public testing::Test {
 
 void RegisterUnder(const test_case *description, unsigned plan, const char *plan_name) {
   if (!(description->settings & plan)) return;
-  std::string name = std::string(description->name) + "/" + plan_name;
+  std::string name = description->name;
+  if (plan_name) name = name + "/" + plan_name;
   testing::RegisterTest(description->suite, name.c_str(), nullptr, nullptr, description->file,
                         description->line, [=] { return new ForkedCase(description, plan_name); });
 }
@@ -56,6 +59,7 @@ void RegisterUnder(const test_case *description, unsigned plan, const char *plan
 }  // namespace
 
 void register_case(const test_case *description) {
+  RegisterUnder(description, INHERITED_PLAN, nullptr);
   RegisterUnder(description, CONCURRENT, "concurrent");
   RegisterUnder(description, GENERATIONAL, "generational");
   RegisterUnder(description, CONSERVATIVE, "conservative");
@@ -67,6 +71,7 @@ void fail_case(const char *file, int line, const char *format, ...) {
   fprintf(stderr, "%s:%d: does not hold: ", file, line);
   vfprintf(stderr, format, arguments);
   va_end(arguments);
+  fprintf(stderr, " (errno: %m)\n");
   _exit(1);
 }
 

@@ -9,6 +9,7 @@
 GYRE_BEGIN_DECLARATIONS
 
 enum {
+  INHERITED_PLAN = 1 << GYRE_PLAN_DEFAULT,  // The environment's, or else the default.
   CONCURRENT = 1 << GYRE_PLAN_CONCURRENT,
   GENERATIONAL = 1 << GYRE_PLAN_GENERATIONAL,
   CONSERVATIVE = 1 << GYRE_PLAN_CONSERVATIVE,
@@ -17,6 +18,8 @@ enum {
   VERIFIED = 1 << 8,  // GYRE_VERIFY=1, whose poison shows an object that was wrongly freed.
   STRESSED = 1 << 9,  // GYRE_STRESS=1
 };
+
+enum { SECONDS_UNTIL_HUNG = 240 };
 
 typedef struct {
   const char *suite, *name, *file;

@@ -7,13 +7,14 @@ gyre_library(
     testonly = True,
     srcs = ["injection.c"],
     hdrs = ["injection.h"],
+    linkopts = ["-Wl,--wrap=gyre_create_pthread"],
 )
 
 gyre_library(
     name = "scenario",
     testonly = True,
     srcs = [
-        "scenario.cc",
+        "scenario.c",
         "workload.c",
     ],
     hdrs = [
@@ -22,8 +23,8 @@ gyre_library(
     ],
     linkopts = ["-Wl,--wrap=gyre_move_batch"],
     deps = [
+        "//tests/api:cases",
         "//tests/support",
-        "@googletest//:gtest",
     ],
 )
 
@@ -32,6 +33,7 @@ gyre_test(
     srcs = [
         "handlers.c",
         "sleeps.c",
+        "waits.c",
     ],
     deps = [":scenario"],
 )
@@ -47,6 +49,7 @@ gyre_test(
     name = "threads_test",
     srcs = [
         "exceptions.cc",
+        "libraries.c",
         "processes.c",
         "threads.c",
     ],
@@ -60,6 +63,7 @@ gyre_test(
         "failures.c",
         "limits.c",
         "sizes.c",
+        "tables.c",
     ],
     deps = [
         ":injection",
@@ -68,9 +72,31 @@ gyre_test(
 )
 
 gyre_test(
+    name = "small_address_space_test",
+    srcs = ["small_address_space.c"],
+    env = {"QEMU_RESERVED_VA": "512G"},
+    deps = [":scenario"],
+)
+
+gyre_test(
     name = "full_sizes_test",
     srcs = ["sizes.c"],
     local_defines = ["FULL_SIZE"],
     tags = ["manual"],
     deps = [":scenario"],
+)
+
+gyre_binary(
+    name = "linked_statically",
+    testonly = True,
+    srcs = ["linked_statically.c"],
+    linkopts = ["-static"],
+    deps = ["//:gyre"],
+)
+
+sh_test(
+    name = "static_test",
+    size = "small",
+    srcs = ["static_test.sh"],
+    data = [":linked_statically"],
 )

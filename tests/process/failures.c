@@ -1,5 +1,6 @@
 // Each call that Gyre makes for memory or for a thread fails in turn.
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,8 +12,26 @@
 
 enum { NEVER_REACHED = 10 };
 
+static void *return_argument(void *list) { return list; }
+static void check_finalized(void *list, void *unused) { (void)unused, check_list(list); }
+
+// Gyre wants a thread for a heap that grows, for one that is large, and for finalizers.
+static void need_threads(void) {
+  gyre_add_finalizer(new_list(), check_finalized, NULL);
+  static GYRE_FIELD(char) pieces[10000];
+  for (int i = 0; i < 10000; i++) GYRE_STORE(pieces[i], (char *)gyre_alloc_bytes(4000));
+  GYRE_CLEAR_FIELDS(pieces, 10000);
+  pthread_t thread;
+  int error = pthread_create(&thread, NULL, return_argument, new_list());
+  CHECK(!error || error == EAGAIN);
+  if (!error) check_list(join_thread(thread));
+}
+
+static long call_to_fail, nth;
+
 static void suffer(void) {
   build_lists();
+  if (call_to_fail == SYS_clone) need_threads();
   for (int round = 0; round < 2; round++) {
     gyre_identity_hash(gyre_alloc_bytes(3 * MIB));
     gyre_collect();
@@ -25,7 +44,6 @@ static void suffer(void) {
 }
 
 static int report[2];
-static long call_to_fail, nth;
 static bool keeps_failing;
 
 static void suffer_and_report(void) {
@@ -66,7 +84,12 @@ SCENARIO(Failures, EveryMprotectFromSomePointOn) {
   CHECK(fail_each(SYS_mprotect) == 0);
 }
 
-static void *do_nothing(void *unused) { return unused; }
+SCENARIO(Failures, OneThread) { CHECK(fail_each(SYS_clone) == 0); }
+
+SCENARIO(Failures, EveryThreadFromSomePointOn) {
+  keeps_failing = true;
+  CHECK(fail_each(SYS_clone) == 0);
+}
 
 SCENARIO(Failures, NoThreadCanBeMade) {
   pthread_attr_t impossible;
@@ -74,7 +97,7 @@ SCENARIO(Failures, NoThreadCanBeMade) {
   CHECK(!pthread_attr_setstacksize(&impossible, (size_t)1 << 60));
   CHECK(!pthread_setattr_default_np(&impossible));
   pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, do_nothing, new_list()) != 0);
+  CHECK(pthread_create(&thread, NULL, return_argument, new_list()) != 0);
   build_lists();
   while (test_stats().cycles < 2) test_litter(MIB);
   collect_until_moved();

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -70,34 +71,40 @@ static size_t recurse(size_t depth) {
   return depth == depth_limit ? 0 : recurse(depth + 1) + frame[depth % 256];
 }
 
-static void *overflow(void *unused) {
+static void *overflow(void *stack_bytes) {
   handle_faults(SA_ONSTACK);
   node *held = new_list();
   if (!sigsetjmp(landing, 1)) recurse(0);
   CHECK(faults == 1 && was_on_alternate_stack);
-  CHECK((uintptr_t)&unused - (uintptr_t)fault_address < 2 * MIB);
+  CHECK((uintptr_t)__builtin_frame_address(0) - (uintptr_t)fault_address <
+        *(rlim_t *)stack_bytes + MIB);
   check_list(held);
-  return unused;
+  return NULL;
 }
 
 SCENARIO(FaultHandler, GetsStackOverflow) {
   start_workload();
   pthread_attr_t small;
   pthread_attr_init(&small);
-  pthread_attr_setstacksize(&small, MIB / 4);
+  rlim_t stack_bytes = MIB / 4;
+  pthread_attr_setstacksize(&small, stack_bytes);
   pthread_t thread;
-  CHECK(!pthread_create(&thread, &small, overflow, NULL));
+  CHECK(!pthread_create(&thread, &small, overflow, &stack_bytes));
   join_thread(thread);
 }
 
-static void crash(void) {
+// Its stack ends short of its limit, by the size of the program's arguments.
+SCENARIO(FaultHandler, GetsStackOverflowOfTheFirstThread) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur > 64 * MIB) skip_case();
+  start_workload();
+  overflow(&limit.rlim_cur);
+}
+
+FATAL_CASE(FaultHandler, WithNoneANullPointerKills, INHERITED_PLAN, SIGSEGV, "") {
   start_workload();
   work_until_moved();
   *near_null = 1;
-}
-
-SCENARIO(FaultHandler, WithNoneANullPointerKills) {
-  CHECK(await_child(start_child(crash)) == -SIGSEGV);
 }
 
 static sigset_t all_signals(void) {
@@ -166,6 +173,18 @@ SCENARIO(Handlers, GetOnlyTheProgramsOwnSigurg) {
   test_stop_collecting();
   raise(SIGURG);
   CHECK(handled == 1);
+}
+
+// What `signal` means in strict ISO C.
+SCENARIO(Handlers, OfTheOldKindRunOnce) {
+  CHECK(__sysv_signal(SIGURG, count) == SIG_DFL);
+  start_workload();
+  work_until_fault();
+  test_stop_collecting();
+  raise(SIGURG);
+  raise(SIGURG);
+  CHECK(handled == 1 && __sysv_signal(SIGURG, SIG_DFL) == SIG_DFL);
+  collect_until_moved();
 }
 
 static void profile(int signal) {

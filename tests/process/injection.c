@@ -7,24 +7,49 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static atomic_long failing_call, calls_left, failures;
-static atomic_bool keeps_failing;
+static struct {
+  const long call;
+  atomic_long left;
+  atomic_bool armed, and_the_rest;
+} plans[] = {{.call = SYS_mmap}, {.call = SYS_mprotect}, {.call = SYS_mremap}, {.call = SYS_clone}};
+enum { PLANS = sizeof plans / sizeof plans[0] };
 
-void inject_failure(long call, long nth, bool and_the_rest) {
-  calls_left = nth;
-  keeps_failing = and_the_rest;
-  failing_call = call;
+static atomic_long failures;
+
+static size_t index_of(long call) {
+  size_t i = 0;
+  while (plans[i].call != call) i++;
+  return i;
 }
 
-void stop_injecting(void) { failing_call = 0; }
+void inject_failure(long call, long nth, bool and_the_rest) {
+  size_t i = index_of(call);
+  plans[i].left = nth;
+  plans[i].and_the_rest = and_the_rest;
+  plans[i].armed = true;
+}
+
+void stop_injecting(void) {
+  for (size_t i = 0; i < PLANS; i++) plans[i].armed = false;
+}
+
 long injected_failures(void) { return failures; }
 
 static bool fails(long call) {
-  if (call != failing_call) return false;
-  long left = --calls_left;
-  bool failing = left == 0 || (left < 0 && keeps_failing);
+  size_t i = index_of(call);
+  if (!plans[i].armed) return false;
+  long left = --plans[i].left;
+  bool failing = left == 0 || (left < 0 && plans[i].and_the_rest);
   failures += failing;
   return failing;
+}
+
+// The linker sends every thread that Gyre makes through here, for itself or for the program.
+int __real_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
+int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
+int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument) {
+  return fails(SYS_clone) ? EAGAIN
+                          : __real_gyre_create_pthread(thread, attributes, start, argument);
 }
 
 static long call_or_fail(long number, void *address, size_t bytes, long a, long b, long c, long d) {

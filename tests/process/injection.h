@@ -1,12 +1,12 @@
-// Failures of the calls that Gyre makes for memory. Linking this replaces libc's versions of them.
+// Failures of the calls that Gyre makes for memory or a thread. Linking this replaces them.
 
 #ifndef GYRE_TESTS_PROCESS_INJECTION_H_
 #define GYRE_TESTS_PROCESS_INJECTION_H_
 
 #include <stdbool.h>
 
-// Makes the nth call from now fail, and perhaps all that follow. `call` is SYS_mmap, SYS_mprotect
-// or SYS_mremap.
+// Makes the nth call from now fail, and perhaps all that follow. `call` is SYS_mmap, SYS_mprotect,
+// SYS_mremap, or SYS_clone for a thread.
 void inject_failure(long call, long nth, bool and_the_rest);
 void stop_injecting(void);
 

@@ -6,3 +6,5 @@ static _Thread_local void *slots[4096];
 
 EXPORTED void **plugin_slot(void);
 EXPORTED void **plugin_slot(void) { return &slots[4095]; }
+
+EXPORTED void *plugin_field;

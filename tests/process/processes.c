@@ -1,7 +1,6 @@
-// fork, posix_spawn, exit, dlopen and asynchronous I/O.
+// fork, posix_spawn, exit and asynchronous I/O.
 
 #include <aio.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -73,45 +72,6 @@ static void exit_in_mid_cycle(void) {
 
 SCENARIO(Processes, ExitInMidCycle) {
   for (int round = 0; round < 3; round++) CHECK(await_child(start_child(exit_in_mid_cycle)) == 3);
-}
-
-typedef void **slot_fn(void);
-
-static __attribute__((noinline)) void fill_slot(slot_fn *slot) { *slot() = new_list(); }
-
-static void *load_and_unload(void *unused) {
-  for (int round = 0; round < 4; round++) {
-    void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
-    CHECK(plugin);
-    slot_fn *slot = (__extension__(slot_fn *) dlsym(plugin, "plugin_slot"));
-    CHECK(!*slot());
-    fill_slot(slot);
-    test_scrub_stack();
-    gyre_collect_local();
-    test_churn(2 * MIB);
-    work_until_moved();
-    check_list(*slot());
-    CHECK(!dlclose(plugin));
-  }
-  return unused;
-}
-
-SCENARIO(Libraries, SolePointerInAThreadLocal) {
-  start_workload();
-  load_and_unload(NULL);
-  join_thread(start_thread(load_and_unload, NULL));
-}
-
-SCENARIO(Libraries, LoadedAndUnloadedInALoop) {
-  start_workload();
-  for (int round = is_emulated() ? 50 : 1000; round || test_stats().cycles < 10; round -= !!round) {
-    void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
-    CHECK(plugin);
-    fill_slot(__extension__(slot_fn *) dlsym(plugin, "plugin_slot"));
-    CHECK(!dlclose(plugin));
-    work_a_little();
-  }
-  work_until_fault();
 }
 
 static void start_reading(void *request) {

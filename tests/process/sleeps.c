@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/un.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@
 int __poll_chk(struct pollfd *, nfds_t, int, size_t);
 int __ppoll_chk(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *, size_t);
 ssize_t __recv_chk(int, void *, size_t, size_t, int);
+ssize_t __recvfrom_chk(int, void *, size_t, size_t, int, struct sockaddr *, socklen_t *);
 
 enum { NAP_MS = 10, NAP_US = NAP_MS * 1000 };
 static const struct timespec nap = {.tv_nsec = NAP_US * 1000};
@@ -107,9 +109,37 @@ SCENARIO(Sleeps, SocketsTimeOut) {
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, __recv_chk(pair[0], &byte, 1, 1, 0)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvfrom(pair[0], &byte, 1, 0, NULL, NULL)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvmsg(pair[0], &message, 0)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, __recvfrom_chk(pair[0], &byte, 1, 1, 0, NULL, NULL)));
+  struct mmsghdr messages = {.msg_hdr = message};
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvmmsg(pair[0], &messages, 1, 0, NULL)));
   while (send(pair[0], "x", 1, MSG_DONTWAIT) == 1) continue;
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, send(pair[0], "x", 1, 0)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendmsg(pair[0], &message, 0)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendto(pair[0], "x", 1, 0, NULL, 0)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendmmsg(pair[0], &messages, 1, 0)));
+}
+
+static int new_impatient_socket(void) {
+  int file = socket(AF_UNIX, SOCK_STREAM, 0);
+  struct timeval timeout = {0, NAP_US};
+  CHECK(!setsockopt(file, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout));
+  CHECK(!setsockopt(file, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout));
+  return file;
+}
+
+SCENARIO(Sleeps, ConnectionsTimeOut) {
+  start_short_cycles();
+  int listener = new_impatient_socket(), first = new_impatient_socket();
+  struct sockaddr_un name = {.sun_family = AF_UNIX};
+  struct sockaddr *address = (struct sockaddr *)&name;
+  socklen_t length = sizeof name;
+  CHECK(!bind(listener, address, sizeof name.sun_family) && !listen(listener, 0));  // Any name.
+  CHECK(!getsockname(listener, address, &length));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept(listener, NULL, NULL)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept4(listener, NULL, NULL, 0)));
+  CHECK(!connect(first, address, length));  // It fills the queue.
+  int second = new_impatient_socket();
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, connect(second, address, length)));
 }
 
 static void *receive_message(void *queue) {
@@ -131,6 +161,35 @@ SCENARIO(Sleeps, SystemVWaitsGoOn) {
   msgctl(queue, IPC_RMID, NULL);
   semctl(set, 0, IPC_RMID);
   CHECK(timed_out && received);
+}
+
+static int full_queue, empty_set;
+
+static void *send_and_take(void *unused) {
+  (void)unused;
+  gyre_thread_attach();
+  return (void *)(intptr_t)(!msgsnd(full_queue, (long[]){1, 42}, sizeof(long), 0) &&
+                            !semop(empty_set, &(struct sembuf){0, -1, 0}, 1));
+}
+
+static void let_cycles_pass(void) {
+  for (uint64_t before = test_stats().cycles; test_stats().cycles < before + 20;) usleep(1000);
+}
+
+SCENARIO(Sleeps, SystemVSendsGoOn) {
+  start_short_cycles();
+  full_queue = msgget(IPC_PRIVATE, 0600), empty_set = semget(IPC_PRIVATE, 1, 0600);
+  long message[2] = {1};
+  while (!msgsnd(full_queue, message, sizeof(long), IPC_NOWAIT)) continue;
+  pthread_t sender = start_thread(send_and_take, NULL);
+  let_cycles_pass();
+  msgrcv(full_queue, message, sizeof(long), 0, 0);
+  let_cycles_pass();
+  semop(empty_set, &(struct sembuf){0, 1, 0}, 1);
+  bool went_on = join_thread(sender);
+  msgctl(full_queue, IPC_RMID, NULL);
+  semctl(empty_set, 0, IPC_RMID);
+  CHECK(went_on);
 }
 
 static void *sleep_by_system_call(void *unused) {

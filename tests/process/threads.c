@@ -1,11 +1,11 @@
 // Threads that come and go in every way.
 
+#include <aio.h>
 #include <errno.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <threads.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -24,22 +24,35 @@ static int work_briefly(void *unused) {
   return ++finished;
 }
 
-static void on_timer(union sigval unused) {
-  gyre_thread_attach();  // glibc has blocked SIGSEGV here, so the first load must not be a fault.
-  work_briefly(unused.sival_ptr);
+static void on_notice(union sigval list) {
+  work_briefly(NULL);
+  if (list.sival_ptr) check_list(list.sival_ptr);
+  ready++;
 }
 
-// Neither passes through the wrapper of pthread_create.
+static void make_timer(void *timer) {
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = on_notice};
+  event.sigev_value.sival_ptr = new_list();
+  CHECK(!timer_create(CLOCK_MONOTONIC, &event, timer));
+}
+
+// None of them passes through the wrapper of pthread_create.
 SCENARIO(Threads, MadeByLibc) {
   start_workload();
   thrd_t thread;
   CHECK(thrd_create(&thread, work_briefly, NULL) == thrd_success);
   CHECK(thrd_join(thread, NULL) == thrd_success && finished == 1);
   timer_t timer;
-  struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = on_timer};
-  CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
+  test_run_and_forget(make_timer, &timer);
+  work_until_fault();
   CHECK(!timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL));
-  while (finished < 2) work_a_little();
+  while (ready < 1) work_a_little();
+  CHECK(!timer_delete(timer));
+  struct aiocb request = {.aio_fildes = STDOUT_FILENO, .aio_buf = ""};
+  request.aio_sigevent.sigev_notify = SIGEV_THREAD;
+  request.aio_sigevent.sigev_notify_function = on_notice;
+  CHECK(!aio_write(&request));
+  while (ready < 2) work_a_little();
 }
 
 static void *return_list(void *by_exit) {
@@ -58,6 +71,14 @@ SCENARIO(Threads, ExitAndAreJoinedLateOrNever) {
   while (finished < COUNT) work_a_little();
   work_until_fault();
   for (int i = 0; i < COUNT / 2; i++) check_list(join_thread(threads[i]));
+  const struct timespec never = {.tv_sec = INT32_MAX * 2L};
+  void *lists[3];
+  CHECK(!pthread_timedjoin_np(threads[COUNT - 1], &lists[0], &never));
+  CHECK(!pthread_clockjoin_np(threads[COUNT - 2], &lists[1], CLOCK_MONOTONIC, &never));
+  while (pthread_tryjoin_np(threads[COUNT - 3], &lists[2])) work_a_little();
+  CHECK(!pthread_detach(threads[COUNT - 4]));
+  work_until_moved();
+  for (int i = 0; i < 3; i++) check_list(lists[i]);
 }
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -194,10 +215,8 @@ SCENARIO(Threads, SolePointersInKeys) {
   CHECK(finished == 40);
 }
 
-static int report[2];
-
-static void collect_on_a_fibre(void) {
-  dup2(report[1], STDERR_FILENO);
+FATAL_CASE(Threads, AnUnknownStackIsReported, INHERITED_PLAN, SIGABRT,
+           "on a stack that Gyre does not know") {
   build_lists();
   ucontext_t fibre, home;
   getcontext(&fibre);
@@ -205,12 +224,4 @@ static void collect_on_a_fibre(void) {
   fibre.uc_link = &home;
   makecontext(&fibre, gyre_collect, 0);
   swapcontext(&home, &fibre);
-}
-
-SCENARIO(Threads, AnUnknownStackIsReported) {
-  CHECK(!pipe(report));
-  CHECK(await_child(start_child(collect_on_a_fibre)) == -SIGABRT);
-  char text[4096] = "";
-  CHECK(read(report[0], text, sizeof text - 1) > 0);
-  CHECK(strstr(text, "on a stack that Gyre does not know"));
 }

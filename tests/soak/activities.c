@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <poll.h>
 #include <semaphore.h>
 #include <setjmp.h>
@@ -191,11 +192,36 @@ static void load_library(uint64_t *random) {
   void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
   CHECK(plugin);
   void **slot = (__extension__(void **(*)(void)) dlsym(plugin, "plugin_slot"))();
+  GYRE_FIELD(item) *field = dlsym(plugin, "plugin_field");
+  GYRE_STORE(*field, new_item(random));
   *slot = new_item(random);
   test_scrub_stack();
   change_graph(random);
   check_item(*slot);
+  check_item(GYRE_LOAD(*field));
   CHECK(!dlclose(plugin));
+}
+
+static int allocate_in_callback(struct dl_phdr_info *module, size_t size, void *random) {
+  (void)module, (void)size;
+  change_graph(random);
+  return 1;
+}
+
+static void list_libraries(uint64_t *random) {
+  CHECK(dl_iterate_phdr(allocate_in_callback, random) == 1);
+}
+
+static void post_from_timer(union sigval done) { check_and_post(done.sival_ptr); }
+
+static void await_timer(uint64_t *random) {
+  sem_t *done = gyre_alloc_bytes(sizeof *done);
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = post_from_timer};
+  event.sigev_value.sival_ptr = done;
+  struct itimerspec once = {.it_value.tv_nsec = 1 + (long)random_below(random, 10000000)};
+  timer_t timer;
+  CHECK(!sem_init(done, 0, 0) && !timer_create(CLOCK_MONOTONIC, &event, &timer));
+  CHECK(!timer_settime(timer, 0, &once, NULL) && !sem_wait(done) && !timer_delete(timer));
 }
 
 static void migrate_fibres(uint64_t *random) {
@@ -222,6 +248,8 @@ const activity activities[] = {
     {"cancellations", cancel_thread, 10, false},
     {"processes", start_process, 500, false},
     {"libraries", load_library, 20, true},
+    {"loader callbacks", list_libraries, 100, true},
+    {"timers", await_timer, 30, false},
     {"fibre runs", migrate_fibres, 1000, true},
     {"injections", refuse_a_call, 400, false},
 };

@@ -12,7 +12,7 @@ typedef struct {
   bool profiled;     // Its thread may get the profiling signal, which cuts sleeps short.
 } activity;
 
-enum { ACTIVITIES = 14 };
+enum { ACTIVITIES = 16 };
 extern const activity activities[ACTIVITIES];
 
 void install_handlers(void);

@@ -17,7 +17,7 @@
 #define SECOND ((uint64_t)1000000000)
 #define SPIKE_BYTES (48 * MIB)
 
-enum { SECONDS_UNTIL_HUNG = 240, MOST_EXTRA_ROUNDS = 20 };
+enum { MOST_EXTRA_ROUNDS = 20 };
 
 typedef struct {
   const activity *activity;
@@ -66,6 +66,8 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
     threads[count++] = start_thread(repeat, &runners[i]);
   }
   usleep(nanoseconds / 1000);
+  // On a slow or crowded machine, the first attempts at a rendezvous are given up.
+  while (test_plan() == GYRE_PLAN_CONCURRENT && !test_stats().barrier_faults) usleep(10000);
   linger_before_moves(false);
   stopping = true;
   while (count) join_thread(threads[--count]);
@@ -96,10 +98,10 @@ static footprint spike_and_fall_silent(void) {
                      count_lines("/proc/self/maps", "\n")};
 }
 
-// malloc's arenas and glibc's cache of stacks take a while to fill, hence the margins. Under QEMU,
-// the resident memory is mostly QEMU's.
+// malloc's arenas, glibc's cache of stacks and Gyre's 256 tables of retain counts take a while to
+// fill, hence the margins. Under QEMU, the resident memory is mostly QEMU's.
 static void check_flat(footprint first, footprint now) {
-  CHECK(now.heap < first.heap + 16 * MIB && now.mappings < first.mappings + 150);
+  CHECK(now.heap < first.heap + 16 * MIB && now.mappings < first.mappings + 400);
   CHECK(is_emulated() || now.resident < first.resident + 32 * MIB);
 }
 
@@ -120,8 +122,7 @@ static bool has_seen_enough(void) {
   gyre_stats stats = test_stats();
   item_counts items = count_items();
   return items.weak_cleared && items.finalizers_run && count_profile_samples() &&
-         (stats.objects_moved || test_plan() == GYRE_PLAN_CONSERVATIVE) &&
-         (stats.barrier_faults || test_plan() != GYRE_PLAN_CONCURRENT);
+         (stats.objects_moved || test_plan() == GYRE_PLAN_CONSERVATIVE);
 }
 
 static void check_that_the_graph_dies(void) {
@@ -135,7 +136,7 @@ static void check_that_the_graph_dies(void) {
 
 static void fail_on_warning(gyre_warning warning, const char *message) {
   (void)warning;
-  fail_scenario(__FILE__, __LINE__, message);
+  fail_case(__FILE__, __LINE__, "%s", message);
 }
 
 static uint64_t number_from(const char *variable, uint64_t otherwise) {
@@ -143,7 +144,8 @@ static uint64_t number_from(const char *variable, uint64_t otherwise) {
   return text && *text ? strtoull(text, NULL, 0) : otherwise;
 }
 
-SCENARIO(Soak, EverythingAtOnce) {
+// GYRE_LOG may be on, so it may print anything.
+FATAL_CASE(Soak, EverythingAtOnce, INHERITED_PLAN, 0, "") {
   uint64_t random = number_from("GYRE_SOAK_SEED", 1), start = test_now();
   const uint64_t length = number_from("GYRE_SOAK_SECONDS", 0) * SECOND;
   const uint64_t busy = length > 80 * SECOND ? 20 * SECOND : length / 4 + SECOND / 2;

@@ -1,0 +1,3 @@
+#include <gyre/gyre.h>
+
+int main(void) { return !gyre_alloc_bytes(1); }

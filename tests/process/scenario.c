@@ -1,0 +1,37 @@
+#include "tests/process/scenario.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+bool is_emulated(void) {
+  const char *emulator = getenv("GYRE_TEST_EMULATOR");
+  return emulator && *emulator;
+}
+
+void skip_if_emulated(const char *reason) {
+  if (!is_emulated()) return;
+  puts(reason);
+  fflush(stdout);
+  skip_case();
+}
+
+pid_t start_child(void (*body)(void)) {
+  fflush(NULL);
+  pid_t child = fork();
+  CHECK(child >= 0);
+  if (child) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  alarm(SECONDS_UNTIL_HUNG);
+  body();
+  _exit(0);
+}
+
+int await_child(pid_t child) {
+  int status;
+  CHECK(waitpid(child, &status, 0) == child);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
