@@ -12,7 +12,12 @@ gyre_library(
 
 gyre_test_under(
     name = "fibres_test",
-    srcs = ["fibres_test.cc"],
+    srcs = [
+        "fibres_test.cc",
+        "pauses.c",
+        "pauses.h",
+    ],
+    linkopts = ["-Wl,--wrap=gyre_visit_stack_words,--wrap=gyre_stop_world,--wrap=gyre_resume_world"],
     settings = dict(PLANS.items() + stressed({"concurrent": PLANS["concurrent"]}).items()),
     deps = [":scheduler"],
 )

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "tests/fibres/pauses.h"
 #include "tests/fibres/scheduler.h"
 #include "tests/support/support.h"
 
@@ -7,10 +8,26 @@ namespace {
 
 TEST(Fibres, KeepAnObjectUntilTheyAreRemoved) { EXPECT_TRUE(object_lives_as_long_as_its_fibre()); }
 
-TEST(Fibres, MigrateWithSolePointersOnTheirStacks) {
+size_t ManyFibres() {
   const char *emulator = getenv("GYRE_TEST_EMULATOR");
   bool slow = (emulator && *emulator) || getenv("GYRE_STRESS");
-  const size_t count = !slow && test_plan() == GYRE_PLAN_CONCURRENT ? 100000 : 1000;
+  return !slow && test_plan() == GYRE_PLAN_CONCURRENT ? 100000 : 1000;
+}
+
+// The generational plan promises this of its minor collections only.
+TEST(Fibres, AddNothingToPausesWhileSuspended) {
+  if (test_plan() == GYRE_PLAN_CONSERVATIVE || getenv("GYRE_VERIFY")) GTEST_SKIP();
+  const bool concurrent = test_plan() == GYRE_PLAN_CONCURRENT;
+  const size_t count = ManyFibres(), busy = 10;
+  stack_scans scans = count_stack_scans(count, busy, concurrent);
+  EXPECT_GE(scans.in_pauses, busy);
+  EXPECT_LE(scans.in_pauses, 2 * busy);  // As each is resumed, and as it is suspended.
+  EXPECT_GE(scans.beside, concurrent ? 2 * count : 0);
+  EXPECT_EQ(scans.damaged, 0u);
+}
+
+TEST(Fibres, MigrateWithSolePointersOnTheirStacks) {
+  const size_t count = ManyFibres();
   const size_t rounds = 4;
   fibre_outcome outcome = run_fibres(count, rounds);
   EXPECT_EQ(outcome.checks, 2 * count * (rounds - 1));

@@ -84,6 +84,7 @@ static __attribute__((noinline)) void make_fibre(fibre *self, size_t number) {
 }
 
 static void make_fibres(size_t count) {
+  checks = damaged = migrations = 0;
   fibre_count = count;
   fibres = calloc(count, sizeof *fibres);
   stacks = mmap(NULL, count * STACK_BYTES, PROT_READ | PROT_WRITE,
@@ -114,8 +115,21 @@ static void *schedule(void *argument) {
   return NULL;
 }
 
+void resume_fibres(size_t count) {
+  for (size_t i = 0; i < count; i++) run_for_a_while(&fibres[i]);
+}
+
+void suspend_fibres(size_t count) {
+  make_fibres(count);
+  resume_fibres(count);
+}
+
+fibre_outcome finish_fibres(void) {
+  remove_fibres();
+  return (fibre_outcome){checks, damaged, migrations};
+}
+
 fibre_outcome run_fibres(size_t count, size_t rounds) {
-  checks = damaged = migrations = 0;
   round_count = rounds;
   make_fibres(count);
   pthread_barrier_init(&round_over, NULL, THREADS);
@@ -124,8 +138,7 @@ fibre_outcome run_fibres(size_t count, size_t rounds) {
   schedule(NULL);
   pthread_join(other, NULL);
   pthread_barrier_destroy(&round_over);
-  remove_fibres();
-  return (fibre_outcome){checks, damaged, migrations};
+  return finish_fibres();
 }
 
 static void run_first(void *unused) {
@@ -168,7 +181,6 @@ static void *exit_on_a_fibre(void *key) {
 }
 
 fibre_outcome run_thread_that_exits_on_a_fibre(void) {
-  checks = damaged = 0;
   pthread_key_t key;
   pthread_t thread;
   make_fibres(1);
@@ -176,6 +188,5 @@ fibre_outcome run_thread_that_exits_on_a_fibre(void) {
       gyre_thread_create(&thread, NULL, exit_on_a_fibre, &key))
     abort();
   pthread_join(thread, NULL);
-  remove_fibres();
-  return (fibre_outcome){checks, damaged, 0};
+  return finish_fibres();
 }

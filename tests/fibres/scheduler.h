@@ -14,6 +14,12 @@ typedef struct {
 // Each fibre runs `rounds` times, each time on the next of two threads.
 fibre_outcome run_fibres(size_t count, size_t rounds);
 
+// The same in steps, on this thread. The first makes them and runs each once; the second runs the
+// first `count` again; the third removes them.
+void suspend_fibres(size_t count);
+void resume_fibres(size_t count);
+fibre_outcome finish_fibres(void);
+
 // Its destructor collects, back on its own stack.
 fibre_outcome run_thread_that_exits_on_a_fibre(void);
 
