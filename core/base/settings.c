@@ -16,7 +16,7 @@
 gyre_options gyre_settings;
 unsigned gyre_cores;
 static bool fixed;
-static char trace_path[PATH_MAX];
+static char trace_path[PATH_MAX], snapshot_path[PATH_MAX];
 
 const char *const gyre_plan_names[] = {
     [GYRE_PLAN_CONCURRENT] = "concurrent",
@@ -122,6 +122,7 @@ void gyre_configure(const gyre_options *options) {
   check_tagging(&options->tagging);
   gyre_settings = *options;
   gyre_settings.trace = copy_path("trace", options->trace, trace_path);
+  gyre_settings.snapshot = copy_path("snapshot", options->snapshot, snapshot_path);
 }
 
 void gyre_fix_settings(void) {
@@ -134,7 +135,7 @@ void gyre_fix_settings(void) {
   settings->stress |= read_switch("GYRE_STRESS");
   settings->verify |= read_switch("GYRE_VERIFY");
   settings->log |= read_switch("GYRE_LOG");
-  if (!settings->snapshot) settings->snapshot = secure_getenv("GYRE_SNAPSHOT");
+  if (!settings->snapshot) settings->snapshot = read_path("GYRE_SNAPSHOT", snapshot_path);
   if (!settings->trace) settings->trace = read_path("GYRE_TRACE", trace_path);
   if (!settings->tagging.address_mask) {
     settings->tagging = (gyre_tagging){.tag_mask = GYRE_GRANULE - 1, .address_mask = UINTPTR_MAX};

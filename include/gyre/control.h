@@ -24,7 +24,7 @@ typedef struct gyre_options {
   const char *trace;       // GYRE_TRACE. The path is copied.
   bool manual_finalizers;  // No finalizer thread: the program calls gyre_run_finalizers.
   gyre_tagging tagging;    // By default, a word whose low four bits are zero is a reference.
-  const char *snapshot;    // GYRE_SNAPSHOT. The text must stay valid until exit.
+  const char *snapshot;    // GYRE_SNAPSHOT. The path is copied.
 } gyre_options;
 
 // Call it before Gyre is otherwise used.
