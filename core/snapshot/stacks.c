@@ -1,4 +1,4 @@
-// The roots of threads and fibres. The collector's own scan says which objects a thread keeps, and
+// The roots of threads and fibres. The collector's own scan says which objects each keeps, and
 // this then looks for the words that do it.
 
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 #include "arch/arch.h"
 #include "core/base/guarded.h"
 #include "core/base/os.h"
+#include "core/roots/fibres.h"
 #include "core/snapshot/frames.h"
 #include "core/threads/stack.h"
 #include "core/threads/thread_locals.h"
@@ -15,7 +16,7 @@
 typedef struct {
   gyre_snapshot *snapshot;
   const gyre_thread *thread;  // NULL for a suspended fibre.
-  gyre_table kept;            // The thread's objects, each with whether a word has been found.
+  gyre_table kept;            // Its objects, each with whether a word has been found.
   gyre_frames frames;
   gyre_snapshot_root root;  // What is known of the word that is being looked at.
 } listing;
@@ -24,6 +25,10 @@ static void keep(void *state, uintptr_t address) {
   listing *self = state;
   uintptr_t object = gyre_object_kept_by(address, self->thread);
   if (object && !gyre_table_add(&self->kept, object)) self->snapshot->out_of_memory = true;
+}
+
+static void keep_slot(void *self, gyre_word *slot, gyre_slot_kind kind) {
+  keep(self, address_in(*slot, kind));
 }
 
 // A thread that glibc made has its descriptor and its thread-locals above its stack.
@@ -48,12 +53,9 @@ static void list_address(void *state, uintptr_t address) {
   listing *self = state;
   gyre_snapshot_root root = self->root;
   root.object = gyre_object_kept_by(address, self->thread);
-  if (!root.object) return;
-  if (self->thread) {
-    gyre_entry *kept = gyre_table_find(&self->kept, root.object);
-    if (!kept) return;
-    kept->value = true;
-  }
+  gyre_entry *kept = root.object ? gyre_table_find(&self->kept, root.object) : NULL;
+  if (!kept) return;
+  kept->value = true;
   name_word(self, &root);
   SNAPSHOT_PUSH(self->snapshot, &self->snapshot->roots, gyre_snapshot_root, root);
 }
@@ -118,16 +120,17 @@ static void list_registers(listing *self, const ucontext_t *context) {
   }
 }
 
-// Those of vector registers, and of the sums and differences of general ones; or, with no registers
-// to look in, of a stack that could not be followed.
-static void list_unplaced(listing *self) {
-  snapshot_root_kind kind = self->thread->stop.context ? ROOT_REGISTER : ROOT_STACK;
+// Some objects have had no word found. They are in vector registers, or in sums and differences of
+// general ones; or in a sanitizer's fake frames, or on a stack that could not be followed.
+static void finish(listing *self, snapshot_root_kind kind) {
   for (size_t i = 0; i < self->kept.capacity; i++) {
     const gyre_entry *kept = &self->kept.entries[i];
     if (!kept->key || kept->value) continue;
     SNAPSHOT_PUSH(self->snapshot, &self->snapshot->roots, gyre_snapshot_root,
                   (gyre_snapshot_root){kept->key, kind, true, .stack = self->root.stack});
   }
+  gyre_table_free(&self->kept);
+  gyre_free_frames(&self->frames);
 }
 
 void gyre_list_thread_roots(gyre_snapshot *snapshot, const gyre_thread *thread) {
@@ -141,15 +144,14 @@ void gyre_list_thread_roots(gyre_snapshot *snapshot, const gyre_thread *thread) 
   list_registers(&self, thread->stop.context);
   self.root.kind = ROOT_THREAD_LOCAL;
   gyre_visit_thread_locals(thread, list_words, &self);
-  list_unplaced(&self);
-  gyre_table_free(&self.kept);
-  gyre_free_frames(&self.frames);
+  finish(&self, thread->stop.context ? ROOT_REGISTER : ROOT_STACK);
 }
 
 void gyre_list_fibre_roots(void *snapshot, const gyre_fibre *fibre) {
   if (fibre->stack_pointer == fibre->high) return;
   listing self = {snapshot, .thread = NULL};
+  gyre_visit_fibre(fibre, keep_slot, &self);
   list_stack(&self, fibre, &(gyre_stop){.stack_pointer = fibre->stack_pointer}, fibre->low,
              fibre->high);
-  gyre_free_frames(&self.frames);
+  finish(&self, ROOT_STACK);
 }
