@@ -96,6 +96,7 @@ static void *signalled(void *unused) {
 }
 
 static ucontext_t home, away;
+static gyre_fibre *suspended;
 static void go_away(void *unused) { (void)unused, swapcontext(&home, &away); }
 static void go_home(void *unused) { (void)unused, swapcontext(&away, &home); }
 
@@ -110,7 +111,8 @@ static void suspend_a_fibre(void *stack) {
   getcontext(&away);
   away.uc_stack = *(stack_t *)stack;
   makecontext(&away, hold_on_fibre, 0);
-  gyre_switch_fibre(gyre_add_fibre(away.uc_stack.ss_sp, away.uc_stack.ss_size), go_away, NULL);
+  suspended = gyre_add_fibre(away.uc_stack.ss_sp, away.uc_stack.ss_size);
+  gyre_switch_fibre(suspended, go_away, NULL);
   away = (ucontext_t){0};  // The conservative plan would find the registers here.
 }
 
@@ -133,6 +135,7 @@ static void *traveller(void *unused) {
   void *volatile object = new_named("left_at_home");
   gyre_switch_fibre(fibre, leave, NULL);
   gyre_keep_alive(object);
+  gyre_remove_fibre(fibre);
   return unused;
 }
 
@@ -150,7 +153,8 @@ void scene_of_roots(long unused) {
   test_run_and_forget(make_shared_roots, range);
   test_collect();
   test_run_and_forget(make_weak_references, NULL);
-  test_run_and_forget(suspend_a_fibre, &(stack_t){.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18});
+  stack_t stack = {.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18};
+  test_run_and_forget(suspend_a_fibre, &stack);
   sem_init(&ready, 0, 0);
   void *(*const starts[])(void *) = {sleeper, runner, signalled, traveller};
   pthread_t threads[4];
@@ -161,4 +165,6 @@ void scene_of_roots(long unused) {
   hold_while_writing();
   done = true;
   for (size_t i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+  gyre_remove_fibre(suspended);
+  free(stack.ss_sp);
 }
