@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -88,6 +89,14 @@ static const char *search_file(image file, const struct dl_phdr_info *module, ui
   return NULL;
 }
 
+// QEMU with 64 KiB pages loses track of the loader's first allocations, so that system calls and
+// libc's vector code fault on them, and only plain loads work.
+static void copy_name(char to[PATH_MAX], const volatile char *name) {
+  size_t length = 0;
+  for (; length < PATH_MAX - 1 && name[length]; length++) to[length] = name[length];
+  to[length] = 0;
+}
+
 static int search_module(struct dl_phdr_info *module, size_t size, void *argument) {
   (void)size;
   const search *wanted = argument;
@@ -99,10 +108,12 @@ static int search_module(struct dl_phdr_info *module, size_t size, void *argumen
     if (segment->p_type != (wanted->is_thread_local ? PT_TLS : PT_LOAD)) continue;
     if (wanted->address - begin >= segment->p_memsz) continue;
     extent found = {begin, begin + segment->p_memsz, wanted->is_thread_local};
-    image file = map_file(*module->dlpi_name ? module->dlpi_name : "/proc/self/exe");
+    char path[PATH_MAX];
+    copy_name(path, module->dlpi_name);
+    image file = map_file(*path ? path : "/proc/self/exe");
     const char *name = search_file(file, module, base, wanted->address, &found);
     gyre_record_text(self, name ? name : "");
-    gyre_record_text(self, *module->dlpi_name ? module->dlpi_name : program_invocation_name);
+    gyre_record_text(self, *path ? path : program_invocation_name);
     gyre_record_number(self, found.begin - base);
     gyre_record_number(self, found.end - found.begin);
     gyre_end_record(self, SECTION_SYMBOLS);
