@@ -56,11 +56,15 @@ static NOINLINE void hold_while_running(void) {
   while (!done) gyre_keep_alive(object);
 }
 
-static NOINLINE void set_own_variable(void) { own_variable = new_named("in_thread_local"); }
+static NOINLINE void set_own_variables(void) {
+  own_variable = new_named("in_thread_local");
+  pthread_key_t key;
+  CHECK(!pthread_key_create(&key, NULL) && !pthread_setspecific(key, new_named("under_key")));
+}
 
 static void *sleeper(void *unused) {
   pthread_setname_np(pthread_self(), "sleeper");
-  set_own_variable();
+  set_own_variables();
   hold_while_asleep();
   return unused;
 }

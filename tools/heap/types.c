@@ -259,6 +259,7 @@ typed_heap *name_objects(const snapshot *heap) {
   typed_heap *self = NEW(typed_heap, 1);
   *self = (typed_heap){.heap = heap, .paths = found};
   self->readings.at = NEW(reading, self->readings.capacity = 1);
+  self->types.at = NEW(type_total, self->types.capacity = 1);
   self->reading_of = NEW(uint32_t, heap->object_count);
   for (size_t i = 0; i < heap->layouts.count; i++) {
     APPEND(self->layout_stems, stem_of(heap->layouts.at[i].name));
