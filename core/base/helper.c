@@ -13,12 +13,24 @@ enum { ABSENT, STARTING, STARTED };
 
 bool gyre_helper_exists(const gyre_helper *helper) { return LOAD(&helper->state) != ABSENT; }
 
+typedef struct {
+  gyre_helper *helper;
+  void *(*run)(void *);
+} creation;
+
+// Runs in a blocking region. It may wait for malloc's lock or the loader's, whose holder a stop
+// is keeping, and with its signals blocked this thread could never answer that stop.
+static void *create(void *argument) {
+  creation *self = argument;
+  return gyre_create_pthread(&self->helper->thread, NULL, self->run, NULL) ? NULL : self;
+}
+
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *)) {
   if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING))
     return true;
   sigset_t mask = gyre_block_signals();
   bool started =
-      !gyre_loader_waits_for_me() && gyre_create_pthread(&helper->thread, NULL, run, NULL) == 0;
+      !gyre_loader_waits_for_me() && gyre_call_blocking(create, &(creation){helper, run});
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   if (started) {
     cpu_set_t cores;  // Its creator may be a helper, which has fewer.
