@@ -1,13 +1,16 @@
 #include "core/base/vector.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 
 #include "core/base/os.h"
 
 // The kernel refuses to move a mapping somewhat before it refuses a new one.
 static void *grow(const gyre_vector *vector, size_t bytes) {
+  int saved_errno = errno;  // A barrier may be growing it.
   void *items = mremap(vector->items, vector->mapped_bytes, bytes, MREMAP_MAYMOVE);
   if (items != MAP_FAILED) return items;
+  errno = saved_errno;
   if (!(items = gyre_map(bytes))) return NULL;
   memcpy(items, vector->items, vector->mapped_bytes);
   munmap(vector->items, vector->mapped_bytes);
