@@ -10,6 +10,7 @@ typedef struct {
   void (*step)(uint64_t *random);
   unsigned rest_ms;  // The most between two steps.
   bool profiled;     // Its thread may get the profiling signal, which cuts sleeps short.
+  unsigned threads;  // That a step makes.
 } activity;
 
 enum { ACTIVITIES = 16 };

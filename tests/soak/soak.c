@@ -36,13 +36,18 @@ static bool is_over_one_core(void) {
   return cpu_time() - round_start_cpu > test_now() - round_start;
 }
 
+// QEMU never frees a third of a mebibyte for each thread.
+static uint64_t longest_rest(const activity *rested) {
+  return rested->rest_ms * (SECOND / 1000) + (is_emulated() ? rested->threads * 5 * SECOND : 0);
+}
+
 static void *repeat(void *argument) {
   runner *self = argument;
   timer_t timer = self->profiled ? start_profiling() : NULL;
   do {
     self->activity->step(&self->random);
     self->steps++;
-    uint64_t wake = test_now() + random_below(&self->random, self->activity->rest_ms * 1000000 + 1);
+    uint64_t wake = test_now() + random_below(&self->random, longest_rest(self->activity) + 1);
     while (!stopping && (test_now() < wake || is_over_one_core())) usleep(5000);
   } while (!stopping);
   if (self->profiled) CHECK(!timer_delete(timer));
