@@ -57,15 +57,20 @@ static void point(edge_field *field, uint64_t source_id, item *target) {
   GYRE_STORE(*field, link);
 }
 
-void check_item(item *root) {
+static void check_from(item *root, const char *origin, int depth) {
   check_payload(root);
-  CHECK(!root->finalized);
+  if (root->finalized) {
+    fail_case(__FILE__, __LINE__, "item %lu of %lu is %d edges from %s, and was finalized",
+              root->id - ROOTS, made, depth, origin);
+  }
   for (size_t i = 0; root->height && i < CHILDREN; i++) {
     item *child = follow(&root->children[i], root->id);
     CHECK(child->height < root->height);
-    check_item(child);
+    check_from(child, origin, depth + 1);
   }
 }
+
+void check_item(item *root) { check_from(root, "a held item", 0); }
 
 // Apart from check_item, since a signal handler may not ask for a hash.
 static void check_identity(item *subject) {
@@ -75,7 +80,7 @@ static void check_identity(item *subject) {
   weak_cleared += subject->acquaintance_id && !acquaintance;
   if (!acquaintance) return;
   CHECK(acquaintance->id == subject->acquaintance_id);
-  check_item(acquaintance);
+  check_from(acquaintance, "a weak field", 0);
 }
 
 static void finalize(void *object, void *id) {
@@ -128,7 +133,7 @@ void build_graph(uint64_t *random) {
   for (size_t i = 0; i < ROOTS; i++) point(root_at(i), i, new_item(random));
 }
 
-void check_part_of_graph(uint64_t *random) { check_item(find_shared(random, 1)); }
+void check_part_of_graph(uint64_t *random) { check_from(find_shared(random, 1), "a root", 0); }
 
 void check_graph(void) {
   for (size_t i = 0; i < ROOTS; i++) check_item(follow(root_at(i), i));
@@ -149,7 +154,7 @@ void change_graph(uint64_t *random) {
     item *shared = find_shared(random, height);
     swap_children(shared, find_shared(random, height));
     check_identity(shared);
-    check_item(shared);
+    check_from(shared, "a shared item", 0);
     check_item(fresh);
     size_t index = random_below(random, 4 * ROOTS);
     if (index < ROOTS) point(root_at(index), index, fresh);
