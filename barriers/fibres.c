@@ -49,6 +49,7 @@ gyre_fibre *gyre_add_fibre(void *stack, size_t bytes) {
   enter_gyre();
   WITH_ROOM_FOR("a fibre", fibre = new_fibre(low, high));
   leave_gyre();
+  if (fibre) fibre->valgrind_stack = VALGRIND_STACK_REGISTER(low, high - 1);
   return fibre;
 }
 
@@ -59,6 +60,8 @@ void gyre_remove_fibre(gyre_fibre *fibre) {
   log_stack(thread, fibre, policies_of(thread)->outgoing);
   gyre_unlist_fibre(fibre);
   leave_gyre();
+  gyre_vector_free(&fibre->fake_frames);
+  VALGRIND_STACK_DEREGISTER(fibre->valgrind_stack);
   free(fibre);
 }
 
@@ -70,9 +73,11 @@ static void suspend(gyre_thread *thread, uintptr_t stack_pointer) {
     gyre_fatal("gyre_switch_fibre was called on a stack that Gyre was not told of");
   }
   if (!fibre) {
-    thread->home = (gyre_suspended_stack){thread->stack_low, stack_pointer, thread->stack_high};
+    thread->home = (gyre_suspended_stack){thread->stack_low, stack_pointer, thread->stack_high,
+                                          thread->fake_stack};
     return;
   }
+  if (thread->fake_stack) gyre_update_fake_frames(thread);
   STORE_RELEASE(&fibre->stack_pointer, stack_pointer);
   if (gyre_active_plan->young == YOUNG_SHARED) {
     gyre_remember_fibre(fibre);
@@ -96,6 +101,7 @@ static void resume(gyre_thread *thread, gyre_fibre *fibre) {
 // Not inlined, since the thread may not be the one that this fibre last ran on.
 NOINLINE void gyre_begin_fibre(void) {
   if (!gyre_this_context.holds) gyre_fatal("a fibre was switched to without gyre_switch_fibre");
+  gyre_this_context.thread->fake_stack = current_fake_stack();
   leave_gyre();
 }
 

@@ -163,6 +163,7 @@ static bool serve(int signal, siginfo_t *info, ucontext_t *context) {
 
 static void on_signal(int signal, siginfo_t *info, void *context) {
   int saved_errno = errno;
+  gyre_ignore_races_in_handler();
   if (!serve(signal, info, context)) pass_to_program(signal, info, context, &saved_errno);
   errno = saved_errno;
 }

@@ -92,6 +92,7 @@ static void answer(gyre_thread *thread, const ucontext_t *context) {
                                .deadline = request.deadline,
                                .spin_until = request.spin_until};
   gyre_stop earlier = thread->stop;  // It may be on its way into a blocking region.
+  REFRESH_CONTEXT(context);
   gyre_stop_in_handler(thread, context);
   do_work(thread);
   if (!asked.stops) gyre_restore_unfinished_object(thread);

@@ -20,6 +20,12 @@
 // For code that reads stacks and other memory that it does not own.
 #define READS_ANY_MEMORY __attribute__((no_sanitize("address", "thread")))
 
+// If gcc is forced to inline into such code, it leaves the callee's variables poisoned for ever.
+#ifdef __SANITIZE_ADDRESS__
+#undef GYRE_INLINE
+#define GYRE_INLINE static inline __attribute__((unused))
+#endif
+
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)
 #define MICROSECOND ((uint64_t)1000)

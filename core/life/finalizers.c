@@ -22,6 +22,7 @@ typedef struct {
 
 static gyre_lock lists_lock;
 static gyre_vector recent, due;  // Under the lock.
+static bool any_due;             // Written under the lock.
 static size_t recent_visited;
 static uint32_t running, awaiting;  // Finalizers, and threads that wait for there to be none.
 
@@ -51,6 +52,7 @@ static bool add_recent(entry added) {
 
 void gyre_add_finalizer(void *pointer, gyre_finalizer *finalizer, void *data) {
   if (!finalizer) gyre_fatal("gyre_add_finalizer was given no function");
+  excuse_from_leak_check(data);
   gyre_thread *thread = enter_gyre();
   uintptr_t object = gyre_expect_object(thread, pointer, "gyre_add_finalizer");
   if (object) {
@@ -119,6 +121,7 @@ void gyre_queue_condemned(void) {
   lock(&lists_lock);
   for (size_t count; (count = min_size(SLICE, waiting.count - surviving)); waiting.count -= count) {
     if (!append(&due, entry_at(&waiting, waiting.count - count), count)) break;
+    STORE_RELAXED(&any_due, true);
     pass_lock(&lists_lock);
   }
   unlock(&lists_lock);
@@ -138,6 +141,7 @@ static bool take_due(entry *taken) {
     emptied = due;
     due = (gyre_vector){0};
   }
+  STORE_RELAXED(&any_due, due.count != 0);
   unlock(&lists_lock);
   if (any && thread->conditions & WHILE_MARKING) gyre_shade(thread, taken->object);
   leave_gyre();
@@ -158,7 +162,9 @@ static NOINLINE bool run_one(bool first) {
   entry taken;
   if (!take_due(&taken)) return false;
   if (first) set_finalizing(true);
+  gyre_ignore_races();
   taken.finalizer(gyre_use_word(taken.object), taken.data);
+  gyre_heed_races();
   gyre_check_retained_garbage(enter_gyre());
   leave_gyre();
   COUNT(finalizers_run, 1);
@@ -193,14 +199,16 @@ static void *finalize_for_ever(void *unused) {
   for (;;) {
     uint32_t seen = helper_wakeups(&finalizer_thread);
     if (gyre_try_attach()) run_due();  // If not, the next cycle wakes it again.
-    gyre_thread_detach();              // Or its stack would keep the last object.
+    gyre_ignore_races();   // It sweeps its nursery, as any thread of the program's does.
+    gyre_thread_detach();  // Or its stack would keep the last object.
+    gyre_heed_races();
     gyre_helper_sleep(&finalizer_thread, seen, GYRE_NEVER);
   }
   return unused;
 }
 
 void gyre_wake_finalizer_thread(void) {
-  if (gyre_settings.manual_finalizers || !LOAD_RELAXED(&due.count)) return;
+  if (gyre_settings.manual_finalizers || !LOAD_RELAXED(&any_due)) return;
   if (gyre_start_helper(&finalizer_thread, "gyre-finalizer", finalize_for_ever)) {
     gyre_wake_helper(&finalizer_thread);
   }
@@ -208,7 +216,7 @@ void gyre_wake_finalizer_thread(void) {
 
 void gyre_await_finalizer_thread(void) {
   uint64_t progress = 0, deadline = 0;
-  while (gyre_helper_exists(&finalizer_thread) && (LOAD_RELAXED(&due.count) || LOAD(&running))) {
+  while (gyre_helper_exists(&finalizer_thread) && (LOAD_RELAXED(&any_due) || LOAD(&running))) {
     uint64_t count = LOAD_RELAXED(&gyre_counters.finalizers_run) + 1;
     if (count != progress) deadline = gyre_now() + 100 * MILLISECOND;
     if (gyre_now() >= deadline) return;

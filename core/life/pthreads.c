@@ -8,6 +8,7 @@
 #include "core/base/settings.h"
 #include "core/heap/heap.h"
 #include "core/life/retain.h"
+#include "core/threads/checkers.h"
 
 DECLARE_LIBC(pthread_exit);
 DECLARE_LIBC(pthread_detach);
@@ -81,6 +82,7 @@ typedef struct {
 static void *run_thread(void *argument) {
   launch self = *(launch *)argument;
   free(argument);
+  gyre_ignore_races_for_life();
   if (self.attaches || self.retained) gyre_thread_attach();
   if (self.retained) gyre_release(self.argument);
   void *object = self.start(self.argument);

@@ -35,11 +35,14 @@ static READS_ANY_MEMORY void visit_data(void *state, uintptr_t begin, uintptr_t 
     return;
   }
   gyre_word *word = (gyre_word *)align_up(begin, sizeof *word);
+  VALGRIND_DISABLE_ERROR_REPORTING;
   for (; (uintptr_t)(word + 1) <= end; word++) {
     if (address_in(*word, SLOT_AMBIGUOUS) && gyre_static_kind(word, true) != SLOT_WEAK) {
+      (void)VALGRIND_MAKE_MEM_DEFINED(word, sizeof *word);
       visitor->visit(visitor->state, word, SLOT_AMBIGUOUS);
     }
   }
+  VALGRIND_ENABLE_ERROR_REPORTING;
 }
 
 void gyre_visit_ambiguous_statics(gyre_slot_fn *visit, void *state) {

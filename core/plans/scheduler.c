@@ -31,7 +31,9 @@ static void *run_task(void *argument) {
   task *self = argument;
   sigset_t mask = gyre_block_signals();
   gyre_lock_lending_loader(&gyre_collector_lock);
+  gyre_heed_races();
   self->job(self->argument);
+  gyre_ignore_races();
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   return NULL;

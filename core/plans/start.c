@@ -50,6 +50,7 @@ static void start(void) {
     gyre_add_policy(*policy);
   gyre_add_policy(&gyre_resurrection_policy);
   gyre_create_heap(plan->young != YOUNG_NONE);
+  show_to_leak_checker(gyre_heap.alias, gyre_heap.base + MAX_CHUNKS * CHUNK_SIZE);
   gyre_create_pools();
   gyre_create_work_pool();
   gyre_find_program_data();

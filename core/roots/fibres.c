@@ -36,6 +36,12 @@ void gyre_remember_fibre(gyre_fibre *fibre) {
   unlock(&list_lock);
 }
 
+void gyre_update_fake_frames(const gyre_thread *thread) {
+  lock(&list_lock);
+  gyre_list_fake_frames(thread);
+  unlock(&list_lock);
+}
+
 static void visit_address(void *state, uintptr_t address) {
   struct gyre_visitor *visitor = state;
   visitor->visit(visitor->state, &address, SLOT_AMBIGUOUS);
@@ -43,8 +49,7 @@ static void visit_address(void *state, uintptr_t address) {
 
 // A thread may resume it meanwhile. That does no harm, as the thread logs all of its words itself.
 void gyre_visit_fibre(const gyre_fibre *fibre, gyre_slot_fn *visit, void *state) {
-  gyre_visit_stack_words(LOAD_ACQUIRE(&fibre->stack_pointer), fibre->high, visit_address,
-                         &(struct gyre_visitor){visit, state});
+  gyre_visit_fibre_roots(fibre, visit_address, &(struct gyre_visitor){visit, state});
 }
 
 // From the end, since a removal moves the last fibre towards the start.

@@ -14,6 +14,9 @@ void gyre_unlist_fibre(gyre_fibre *fibre);
 // Puts it among those that may refer to young objects.
 void gyre_remember_fibre(gyre_fibre *fibre);
 
+// For the thread that is suspending its fibre, under AddressSanitizer.
+void gyre_update_fake_frames(const gyre_thread *thread);
+
 // These visit each word that may be a reference, as an ambiguous slot.
 void gyre_visit_fibre(const gyre_fibre *fibre, gyre_slot_fn *visit, void *state);
 void gyre_visit_fibres(gyre_slot_fn *visit, void *state);

@@ -21,6 +21,10 @@ typedef struct {
   void *fake_stack;
 } scan;
 
+typedef struct {
+  void *low, *high;
+} fake_frame;
+
 static bool on_own_stack(const gyre_thread *thread, uintptr_t address) {
   return address >= thread->stack_low && address < thread->stack_high;
 }
@@ -44,7 +48,7 @@ static bool adopt_first_stack(gyre_thread *thread, uintptr_t stack_pointer) {
 }
 
 void gyre_find_stack(gyre_thread *thread) {
-  if (__asan_get_current_fake_stack) thread->fake_stack = __asan_get_current_fake_stack();
+  thread->fake_stack = current_fake_stack();
   if (thread->id == getpid() && adopt_first_stack(thread, (uintptr_t)__builtin_frame_address(0)))
     return;
   pthread_attr_t attributes;
@@ -156,6 +160,56 @@ static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
   }
 }
 
+static void scan_listed_frames(scan *self, const gyre_fibre *fibre) {
+  for (size_t i = 0; i < fibre->fake_frames.count; i++) {
+    fake_frame frame = VECTOR_AT(&fibre->fake_frames, fake_frame, i);
+    scan_unsafe_range(self, (uintptr_t)frame.low, (uintptr_t)frame.high);
+  }
+}
+
+void gyre_visit_fibre_roots(const gyre_fibre *fibre, gyre_address_fn *visit, void *state) {
+  scan self = {.visit = visit, .state = state};
+  uintptr_t lowest = LOAD_ACQUIRE(&fibre->stack_pointer);
+  if (lowest == fibre->high) return;
+  VALGRIND_DISABLE_ERROR_REPORTING;
+  scan_copy(&self, lowest, fibre->high, lowest);
+  VALGRIND_ENABLE_ERROR_REPORTING;
+  scan_listed_frames(&self, fibre);
+}
+
+static READS_ANY_MEMORY bool points_into(fake_frame frame, const gyre_word *at,
+                                         const gyre_word *end) {
+  enum { HEADER_BYTES = 32 };
+  for (; at < end; at++) {
+    if (*at >= (uintptr_t)frame.low - HEADER_BYTES && *at < (uintptr_t)frame.high) return true;
+  }
+  return false;
+}
+
+READS_ANY_MEMORY void gyre_list_fake_frames(const gyre_thread *thread) {
+  gyre_fibre *fibre = thread->fibre;
+  const gyre_word *begin = (gyre_word *)thread->stop.stack_pointer;
+  const gyre_word *end = (gyre_word *)align_down(fibre->high, sizeof *end);
+  gyre_vector *frames = &fibre->fake_frames;
+  // A fibre with no fake stack of its own leaves frames on those of the threads that it has run on.
+  size_t kept = 0;
+  for (size_t i = 0; i < frames->count; i++) {
+    fake_frame frame = VECTOR_AT(frames, fake_frame, i);
+    if (!__asan_addr_is_in_fake_stack(thread->fake_stack, frame.low, NULL, NULL) &&
+        points_into(frame, begin, end)) {
+      VECTOR_AT(frames, fake_frame, kept++) = frame;
+    }
+  }
+  frames->count = kept;
+  for (const gyre_word *at = begin; at < end; at++) {
+    fake_frame frame;
+    if (__asan_addr_is_in_fake_stack(thread->fake_stack, (void *)*at, &frame.low, &frame.high) &&
+        !VECTOR_PUSH(frames, fake_frame, frame)) {
+      gyre_no_memory_for("a fibre's fake frames");
+    }
+  }
+}
+
 // libc's string functions keep one operand as its distance from the other, so the sums and
 // differences of registers are roots too.
 static void scan_general_registers(scan *self, const ucontext_t *context) {
@@ -221,7 +275,6 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
   }
   lowest = max_size(lowest, thread->stack_low);
   scan_range((void *)lowest, (void *)thread->stack_high, &self);
-  if (thread->fibre) scan_range((void *)thread->home.pointer, (void *)thread->home.high, &self);
   if (stop->context) {
     scan_general_registers(&self, stop->context);
     gyre_arch_visit_vector_registers(stop->context, scan_range, &self);
@@ -232,6 +285,11 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
         is_live_frame(thread, (uintptr_t)&outer->uc_mcontext + 512, lowest)) {
       scan_general_registers(&self, outer);
     }
+  }
+  if (thread->fibre) {
+    scan_listed_frames(&self, thread->fibre);
+    self.fake_stack = thread->home.fake_stack;
+    scan_range((void *)thread->home.pointer, (void *)thread->home.high, &self);
   }
   gyre_visit_thread_locals(thread, scan_unsafe_range, &self);
   VALGRIND_ENABLE_ERROR_REPORTING;

@@ -21,6 +21,13 @@ size_t gyre_visit_thread_roots(const gyre_thread *thread, gyre_address_fn *visit
 // The same for part of a stack that is not running.
 void gyre_visit_stack_words(uintptr_t begin, uintptr_t end, gyre_address_fn *visit, void *state);
 
+// The same for a fibre, with its fake frames, unless it is running.
+void gyre_visit_fibre_roots(const gyre_fibre *fibre, gyre_address_fn *visit, void *state);
+
+// Lists the fake frames of the fibre that this thread is about to leave. Their fake stacks may be
+// gone by the time that they are read.
+void gyre_list_fake_frames(const gyre_thread *thread);
+
 // An inline allocation that was interrupted may have written some of its side bytes. They are put
 // aside while the thread is stopped, so that nothing else need know of half-made objects.
 void gyre_hide_unfinished_object(gyre_thread *thread);

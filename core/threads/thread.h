@@ -10,6 +10,7 @@
 #include "core/base/stats.h"
 #include "core/base/vector.h"
 #include "core/heap/sweep.h"
+#include "core/threads/checkers.h"
 
 // What a thread's barriers are doing. The first three change only in handshakes.
 enum {
@@ -64,6 +65,7 @@ typedef struct {
 
 typedef struct {
   uintptr_t low, pointer, high;
+  void *fake_stack;
 } gyre_suspended_stack;
 
 struct gyre_fibre {
@@ -71,6 +73,9 @@ struct gyre_fibre {
   uintptr_t stack_pointer;  // `high` while it has nothing to scan: it is new, or it is running.
   bool running;
   size_t index;  // In the list of fibres, under its lock.
+  // Those of AddressSanitizer, as of when it was last suspended. Written under the same lock.
+  gyre_vector fake_frames;
+  unsigned valgrind_stack;
 };
 
 // The thread itself writes all of this, or the collector while it holds the thread; see

@@ -3,6 +3,12 @@
 load("//tools/build:defs.bzl", "for_port", "gyre_library", "gyre_test")
 load(":headers.bzl", "headers_of")
 
+exports_files([
+    "cases.h",
+    "fixtures.c",
+    "fixtures.h",
+])
+
 gyre_library(
     name = "cases",
     testonly = True,

@@ -63,6 +63,7 @@ sh_test(
             ":programs",
             "//:libgc.so.1",
         ],
+        tags = ["no-asan"],  # Only an instrumented program can load an instrumented library.
         target_compatible_with = HOST_CONSTRAINTS,
     )
     for program in [

@@ -2,6 +2,7 @@
 # Runs each of the client's cases on libgc, which shows that it expects the right things, and on Gyre.
 set -euo pipefail
 client=tests/compat/client
+export ASAN_OPTIONS=detect_leaks=0 # libgc's interface has no way to free a descriptor.
 
 on_gyre() { LD_LIBRARY_PATH=$PWD env "$@"; }
 

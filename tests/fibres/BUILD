@@ -6,7 +6,7 @@ gyre_library(
     testonly = True,
     srcs = ["scheduler.c"],
     hdrs = ["scheduler.h"],
-    visibility = ["//tests/soak:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
     deps = ["//tests/support"],
 )
 

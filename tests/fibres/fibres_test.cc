@@ -37,6 +37,7 @@ TEST(Fibres, MigrateWithSolePointersOnTheirStacks) {
 }
 
 TEST(Fibres, MayEndTheirThread) {
+  if (test_is_under_asan()) GTEST_SKIP() << "it keeps the red zones of the abandoned frames";
   fibre_outcome outcome = run_thread_that_exits_on_a_fibre();
   EXPECT_EQ(outcome.checks, 1u);
   EXPECT_EQ(outcome.damaged, 0u);

@@ -8,4 +8,5 @@ gyre_test_under(
         "*.h",
     ]),
     settings = dict(PLANS.items() + stressed(PLANS).items()),
+    tags = ["tsan"],
 )

@@ -29,6 +29,7 @@ gyre_test_under(
         "weak_test.cc",
     ],
     settings = dict(PLANS.items() + stressed(PLANS).items() + MANUAL.items()),
+    tags = ["tsan"],
     deps = [":objects"],
 )
 

@@ -93,7 +93,7 @@ void Descend(Descent *self, long depth) {
 pthread_t StartWithStack(size_t stack_bytes, void *(*start)(void *), void *argument) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_attr_setstacksize(&attributes, stack_bytes * (test_is_under_asan() ? 4 : 1));
   pthread_t thread;
   if (gyre_thread_create(&thread, &attributes, start, argument)) abort();
   pthread_attr_destroy(&attributes);
@@ -143,7 +143,7 @@ TEST_F(Scale, ExitingThreadsLeakNothing) {
   EXPECT_LE(test_stats().heap_bytes, before.heap_bytes + (2 << 20));
   EXPECT_LE(mallinfo2().uordblks, malloced + 4096);
   EXPECT_LE(MappingCount(), mappings + 50);
-  if (!is_emulated()) {  // The emulator has leaks of its own.
+  if (!is_emulated() && !test_is_under_asan()) {  // They have leaks of their own.
     EXPECT_LE(test_resident_bytes(), resident + (4 << 20));
   }
 }
@@ -167,7 +167,7 @@ TEST_F(Scale, AThousandIdleThreadsCostLittleMemory) {
   WaitUntil([&] { return idle == threads.size(); });
   test_collect();
   EXPECT_LE(test_stats().heap_bytes, heap + threads.size() * (96 << 10));
-  if (!is_emulated()) {
+  if (!is_emulated() && !test_is_under_asan()) {  // They keep much for each thread.
     EXPECT_LE(test_resident_bytes(), resident + threads.size() * (128 << 10));
   }
   pthread_barrier_wait(&barrier);

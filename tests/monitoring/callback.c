@@ -134,6 +134,7 @@ static void note_once_let_go(const gyre_cycle_report *report, void *data) {
 
 CASE(Callback, GoesOnInAChildWithoutTheParentsReports, ALL_PLANS) {
   if (is_emulated()) skip_case();  // QEMU cannot start a thread in the child of one with threads.
+  if (test_is_under_asan()) skip_case();  // A child may inherit its allocator locked.
   gyre_set_cycle_callback(note_once_let_go, &first);
   gyre_collect();
   gyre_collect();

@@ -99,4 +99,5 @@ sh_test(
     size = "small",
     srcs = ["static_test.sh"],
     data = [":linked_statically"],
+    tags = ["no-asan"],  # It cannot be linked statically.
 )

@@ -118,6 +118,7 @@ static void collect_in_child(void) {
 }
 
 CASE(Libraries, AForkedChildFindsTheLoaderUnlocked, ALL_PLANS) {
+  skip_under_asan("a child may inherit its allocator locked");
   skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
   load_plugin_with_a_field();
   pthread_t holder = start_thread(hold_the_loaders_lock, NULL);

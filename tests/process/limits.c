@@ -116,6 +116,7 @@ static void jump_out(size_t bytes, const char *message) {
 
 SCENARIO(Limits, AddressSpace) {
   skip_if_emulated("QEMU ignores RLIMIT_AS");
+  skip_under_asan("its shadow alone exceeds the limit");
   CHECK(!setrlimit(RLIMIT_AS, &(struct rlimit){512 * MIB, 512 * MIB}));
   start_workload();
   work_until_fault();
@@ -133,6 +134,7 @@ SCENARIO(Limits, AddressSpace) {
 
 SCENARIO(Limits, NearlyAllMappingsTaken) {
   skip_if_emulated("QEMU itself needs mappings");
+  skip_under_asan("its allocator needs mappings");
   enum { PAGES = 1 << 21 };
   collect_until_moved();
   build_lists();

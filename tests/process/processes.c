@@ -24,6 +24,7 @@ static void go_on_in_child(void) {
 
 SCENARIO(Fork, BothSidesGoOn) {
   skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
+  skip_under_asan("a child may inherit its allocator locked");
   start_workload();
   pthread_t other = start_thread(work_until_stopped, NULL);
   uint64_t random = 1;
@@ -42,6 +43,7 @@ static void allocate_in_child(void) {
 }
 
 SCENARIO(Fork, TheChildHasTheWholeHeap) {
+  skip_under_asan("a child may inherit its allocator locked");
   start_workload();
   start_thread(work_until_stopped, NULL);
   for (int round = 0; round < 4; round++) {

@@ -12,12 +12,15 @@ bool is_emulated(void) {
   return emulator && *emulator;
 }
 
-void skip_if_emulated(const char *reason) {
-  if (!is_emulated()) return;
+static void skip_if(bool condition, const char *reason) {
+  if (!condition) return;
   puts(reason);
   fflush(stdout);
   skip_case();
 }
+
+void skip_if_emulated(const char *reason) { skip_if(is_emulated(), reason); }
+void skip_under_asan(const char *reason) { skip_if(test_is_under_asan(), reason); }
 
 pid_t start_child(void (*body)(void)) {
   fflush(NULL);

@@ -18,6 +18,9 @@ GYRE_BEGIN_DECLARATIONS
 void skip_if_emulated(const char *reason);
 bool is_emulated(void);
 
+// The same under AddressSanitizer.
+void skip_under_asan(const char *reason);
+
 // Runs `body` in a child that exits when it returns. The second gives a child's exit code, or minus
 // the signal that killed it.
 pid_t start_child(void (*body)(void));

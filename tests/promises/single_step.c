@@ -82,6 +82,7 @@ static void operate_and_check(bool steps_slow_part) {
 // A cycle promotes what the thread holds, and so changes the path after it: hence one cycle a run.
 // GYRE_VERIFY would send every store to the slow path.
 CASE(SingleStep, ACycleAtAnyOneInstructionLosesNothing, ALL_PLANS) {
+  if (test_is_under_asan()) skip_case();  // The time goes with the square of the instructions.
   start_stepping();
   do {
     operate_and_check(false);

@@ -4,6 +4,7 @@ set -euo pipefail
 
 read -ra interpreter <<<"${GYRE_TEST_EMULATOR:-}"
 interpreter+=("$PWD/$1")
+export ASAN_OPTIONS=detect_leaks=0 # It never frees the code that it has analysed.
 failed=0
 exit_if_failed() { ((failed == 0)) || exit 1; }
 trap exit_if_failed EXIT

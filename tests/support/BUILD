@@ -1,5 +1,10 @@
 load("//tools/build:defs.bzl", "gyre_library")
 
+exports_files([
+    "support.c",
+    "support.h",
+])
+
 gyre_library(
     name = "support",
     testonly = True,

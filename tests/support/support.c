@@ -1,5 +1,6 @@
 #include "tests/support/support.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,6 +35,12 @@ uint64_t test_now(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
+
+bool test_is_under_asan(void) { return dlsym(RTLD_DEFAULT, "__asan_init"); }
+
+// Some tests expect a fault to kill them, and some set alternate stacks that it would try to free.
+GYRE_API const char *__asan_default_options(void);
+const char *__asan_default_options(void) { return "handle_segv=0:use_sigaltstack=0"; }
 
 uint64_t test_random(uint64_t *state) {
   uint64_t mixed = *state += 0x9e3779b97f4a7c15;
@@ -76,7 +83,8 @@ static void *run_task(void *argument) {
 
 void test_run_and_forget(void (*call)(void *), void *argument) {
   pthread_t thread;
-  if (gyre_thread_create(&thread, NULL, run_task, &(task){call, argument})) abort();
+  task work = {call, argument};
+  if (gyre_thread_create(&thread, NULL, run_task, &work)) abort();
   pthread_join(thread, NULL);
 }
 

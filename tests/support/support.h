@@ -12,6 +12,9 @@ gyre_plan_id test_plan(void);
 size_t test_resident_bytes(void);
 uint64_t test_now(void);
 
+// Whether this is --config=asan.
+bool test_is_under_asan(void);
+
 // A small, seeded generator. The state may be anything.
 uint64_t test_random(uint64_t *state);
 
