@@ -70,7 +70,7 @@ static void check_from(item *root, const char *origin, int depth) {
   }
 }
 
-void check_item(item *root) { check_from(root, "a held item", 0); }
+void check_item_in(item *root, const char *function) { check_from(root, function, 0); }
 
 // Apart from check_item, since a signal handler may not ask for a hash.
 static void check_identity(item *subject) {

@@ -18,7 +18,8 @@ void build_graph(uint64_t *random);
 item *new_item(uint64_t *random);
 
 // These three check all that they reach, and are async-signal-safe.
-void check_item(item *root);
+#define check_item(root) check_item_in(root, __func__)
+void check_item_in(item *root, const char *function);
 void check_part_of_graph(uint64_t *random);
 void check_graph(void);
 
