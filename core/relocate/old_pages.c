@@ -53,7 +53,10 @@ bool gyre_protect_run(gyre_chunk *chunk, uint64_t run, size_t position) {
   size_t bytes = run_bytes(run);
   size_t moved = move_pages(start, alias, bytes);
   if (moved < bytes || mprotect((void *)start, bytes, PROT_NONE) != 0) {
-    if (moved) mprotect((void *)start, moved, PROT_READ | PROT_WRITE);  // It may have done a part.
+    // It may have done a part.
+    if (moved && !gyre_map_afresh(start, moved)) {
+      mprotect((void *)start, moved, PROT_READ | PROT_WRITE);
+    }
     memcpy((void *)start, (void *)alias, moved);
     return false;
   }

@@ -61,6 +61,29 @@ static void check_refusal(atomic_bool *refuses) {
 CASE(Kernel, RefusesToRemap, CONCURRENT | VERIFIED) { check_refusal(&refuses_remapping); }
 CASE(Kernel, RefusesToProtect, CONCURRENT | VERIFIED) { check_refusal(&refuses_protecting); }
 
+static GYRE_FIELD(void) scraps[256];
+
+static void make_scraps(void) {
+  for (size_t i = 0; i < 16 * COUNT_OF(scraps); i++) {
+    GYRE_STORE(scraps[i / 16], __builtin_memset(gyre_alloc_bytes(200), 1, 200));
+  }
+}
+
+static void drop_scraps(void) { GYRE_CLEAR_FIELDS(scraps, COUNT_OF(scraps)); }
+
+// The pages had been moved away by then, and were put back.
+CASE(Kernel, RefusesToProtectPagesThatAreLaterReused, CONCURRENT) {
+  elsewhere(make_scraps);
+  refuses_protecting = true;
+  while (!refusals) test_collect();
+  elsewhere(drop_scraps);
+  test_collect();
+  CHECK(test_stats().returned_bytes);
+  for (int i = 0; i < 64; i++) {
+    CHECK(is_filled(gyre_retain(gyre_alloc_bytes(40 * KIB)), 0, 40 * KIB));
+  }
+}
+
 CASE(Kernel, RefusesToUnprotect, CONCURRENT | VERIFIED) {
   plant_list(LENGTH);
   elsewhere(collect_and_move);  // A stale word would keep the old addresses in use.
