@@ -180,12 +180,12 @@ static void work_for_blocked_threads(void) {
 }
 
 // Returns false if the thread has exited without detaching.
-static bool ask(gyre_thread *thread) {
+static bool ask(gyre_thread *thread, unsigned *running) {
   for (;;) {
     uint32_t status = LOAD(&thread->status);
     bool signals = !(status & (BLOCKED | SIGNALLED));
     if (COMPARE_AND_SWAP(&thread->status, status, status | ASKED | (signals ? SIGNALLED : 0))) {
-      request.running += !(status & BLOCKED);
+      *running += !(status & BLOCKED);
       return !signals || send_signal(thread);
     }
   }
@@ -197,15 +197,16 @@ static void ask_all(gyre_thread_fn *work, bool stops) {
   request.stops = stops;
   // With too few cores, a spinning thread only keeps out one that has yet to answer.
   request.spin_until = request.running < gyre_cores ? gyre_now() + SPIN_TIME : 0;
-  request.running = 0;
+  unsigned running = 0;
   STORE(&request.unanswered, gyre_threads.count);
   for (gyre_thread *thread = gyre_threads.first, *next; thread; thread = next) {
     next = thread->next;
-    if (ask(thread)) continue;
+    if (ask(thread, &running)) continue;
     FETCH_SUB(&request.unanswered, 1);
     gyre_retire_thread(thread);
     gyre_forget_thread(thread);
   }
+  STORE_RELAXED(&request.running, running);
 }
 
 // Returns when all have answered, or when a stop has been given up.
@@ -262,7 +263,7 @@ bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience) {
   return false;
 }
 
-unsigned gyre_running_threads(void) { return request.running; }
+unsigned gyre_running_threads(void) { return LOAD_RELAXED(&request.running); }
 
 void gyre_resume_world(void) {
   STORE(&request.gate, request.stop + GATE_OPEN);

@@ -7,7 +7,7 @@
 #include "core/base/report.h"
 
 // Small programs stay on small pages, where an untouched block costs nothing.
-#define FIRST_HUGE_CHUNK 2
+#define FIRST_HUGE_CHUNK 4
 #define MAX_GROWTH_CHUNKS 32
 #define MIN_SPAN (1024 * MIB)
 

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "core/base/os.h"
+#include "core/base/stats.h"
 #include "core/threads/plan.h"
 #include "core/threads/registry.h"
 
@@ -9,7 +11,8 @@
 #define STRESS_BUDGET (8 * KIB)
 
 // If all of a local round survives, promoting it must still take well under a millisecond.
-#define MAX_LOCAL_BUDGET (2 * MIB)
+#define MAX_LOCAL_BUDGET MIB
+#define SMALL_SHARED_BUDGET (8 * MIB)
 #define MAX_SHARED_BUDGET (32 * MIB)
 
 static size_t cached_budget;
@@ -24,8 +27,12 @@ void gyre_learn_cache_size(void) {
 static size_t ideal_budget(const gyre_nursery *nursery) {
   size_t largest = MAX_LOCAL_BUDGET, least = cached_budget;
   if (gyre_active_plan->young == YOUNG_SHARED) {
-    largest = MAX_SHARED_BUDGET;
-    if (LOAD_RELAXED(&gyre_threads.count) > 1) least = largest / 8;  // Each round stops them all.
+    largest = clamp_size(LOAD_RELAXED(&gyre_counters.live_bytes) / 2, SMALL_SHARED_BUDGET,
+                         MAX_SHARED_BUDGET);
+    if (LOAD_RELAXED(&gyre_threads.count) > 1)
+      least = SMALL_SHARED_BUDGET / 2;  // Each round stops them all.
+  } else if (LOAD_RELAXED(&gyre_threads.count) > gyre_cores) {
+    largest = least;  // Threads that share a core share its cache.
   }
   return clamp_size(nursery->survived * 128, least, largest);
 }

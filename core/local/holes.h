@@ -10,8 +10,6 @@
 #define MAX_PIECE (16 * KIB)
 #define MAX_PIECE_UNDER_STRESS (2 * KIB)
 
-extern size_t gyre_x_min_hole;
-
 GYRE_INLINE void set_hole(gyre_thread *thread, bool small, uintptr_t begin, uintptr_t end) {
   if (small) {
     thread->context->bump = (char *)begin;
@@ -79,8 +77,7 @@ GYRE_INLINE size_t find_hole(const gyre_lane *lane, size_t from, size_t granules
 GYRE_INLINE bool open_hole(gyre_thread *thread, bool small, size_t bytes) {
   gyre_lane *lane = lane_of(thread, small);
   size_t left = hole_left(thread, small), end;
-  size_t first = find_hole(lane, lane->next_granule - left / GRANULE,
-                           max_size(bytes / GRANULE, gyre_x_min_hole), &end);
+  size_t first = find_hole(lane, lane->next_granule - left / GRANULE, bytes / GRANULE, &end);
   if (first == BLOCK_GRANULES) return false;
   size_t size = (end - first) * GRANULE;
   if (small && size > MAX_PIECE_UNDER_STRESS)

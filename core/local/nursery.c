@@ -39,8 +39,6 @@ static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
   lane->block = NULL;
 }
 
-size_t gyre_x_min_hole;
-
 // What is left of a hole has not been used.
 static void leave_block(gyre_thread *thread, bool small) {
   gyre_lane *lane = lane_of(thread, small);

@@ -19,6 +19,7 @@ enum {
   PREFETCHED = 16,        // Items wait in a queue this long while their memory is fetched.
   CHECK_INTERVAL = 1024,  // Work between looks at the clock and at the other tracers.
   SLICE_BYTES = 2 * KIB,
+  SOME_COMPANY = 32,  // One line in eight.
 };
 
 // The last two run on one thread, with no assists.
@@ -196,7 +197,7 @@ typedef struct {
   uint64_t granules;
 } reached;
 
-GYRE_INLINE reached pop_line(cursor *at, const uintptr_t *bottom, bool dense) {
+GYRE_INLINE reached pop_line(cursor *at, const uintptr_t *bottom, bool whole_line) {
   reached item = {*--at->top, 0};
   uintptr_t line = align_down(item.first, LINE_BYTES);
   const uintptr_t line_and_flags = -LINE_BYTES | (GRANULE - 1);
@@ -209,7 +210,7 @@ GYRE_INLINE reached pop_line(cursor *at, const uintptr_t *bottom, bool dense) {
   __builtin_prefetch((char *)item.first + 32);
   __builtin_prefetch(side_address_in_view(&at->heap, line));
   __builtin_prefetch(bitmap_word(BITMAP_MARKS, line), 1);
-  for (size_t i = 0; dense && i < LINE_BYTES; i += 64) __builtin_prefetch((char *)line + i);
+  for (size_t i = 0; whole_line && i < LINE_BYTES; i += 64) __builtin_prefetch((char *)line + i);
   return item;
 }
 
@@ -251,16 +252,19 @@ GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_a
   const uint8_t start_mask = GYRE_SIDE_START | gyre_heap.local_bit;
   reached queue[PREFETCHED];
   size_t queued = 0, dequeued = 0, next_check = 0;
-  bool dense = false;  // Much of the last line was traced, so much of the next may be.
+  // To fetch all of a line pays, unless objects are nearly always alone in theirs and there are
+  // enough of them to keep the memory busy. This is a moving average of those that were not.
+  size_t company = 0;
   for (;;) {
     while (queued - dequeued < PREFETCHED && at.top > self->bottom) {
-      queue[queued++ % PREFETCHED] = pop_line(&at, self->bottom, dense);
+      bool whole_line = company > SOME_COMPANY || queued - dequeued < PREFETCHED * 3 / 4;
+      queue[queued++ % PREFETCHED] = pop_line(&at, self->bottom, whole_line);
     }
     if (queued == dequeued) break;
     reached item = queue[dequeued++ % PREFETCHED];
     bool unusual = !item.granules;
     size_t granules = UNLIKELY(unusual) ? 0 : trace_line(&at, item, start_mask);
-    dense = at.objects > 8;
+    company += (at.objects > 1 ? 16 : 0) - company / 16;
     self->totals.bytes += granules * GRANULE;
     self->totals.work += 2 * at.objects + granules / 4;
     at.objects = 0;

@@ -1,11 +1,15 @@
 #include "core/plans/pacer.h"
 
+#include <sched.h>
+
 #include "core/base/os.h"
 #include "core/base/stats.h"
 #include "core/local/nursery.h"
 #include "core/threads/plan.h"
+#include "signals/handshake.h"
 
-#define MIN_HEADROOM (4 * MIB)
+#define MIN_HEADROOM MIB
+#define SMALL_HEAP_HEADROOM (4 * MIB)
 #define STRESS_HEADROOM (32 * KIB)
 #define SLICE_TIME (150 * MICROSECOND)
 
@@ -18,12 +22,14 @@ size_t gyre_headroom(void) { return LOAD_RELAXED(&headroom); }
 bool gyre_cycle_is_due(void) { return growth() >= LOAD_RELAXED(&trigger); }
 
 // The heap may grow in proportion to the work of marking it, so that marking costs a fixed amount
-// for each byte allocated. Data with no references is next to no work.
+// for each byte allocated. Data with no references is next to no work. A small heap gets more, for
+// what a cycle costs however little it marks.
 static size_t headroom_for(gyre_marked_totals marked) {
   if (gyre_settings.stress) return max_size(STRESS_HEADROOM, marked.bytes / 8);
   size_t work = min_size(marked.work * GRANULE, marked.bytes);
   size_t room = gyre_settings.max_heap - min_size(gyre_settings.max_heap, marked.bytes);
-  size_t wanted = max_size(MIN_HEADROOM, work * 2 / 3 + marked.bytes / 6);
+  size_t least = min_size(MIN_HEADROOM + marked.bytes, SMALL_HEAP_HEADROOM);
+  size_t wanted = max_size(least, work * 2 / 3 + marked.bytes / 6);
   return max_size(min_size(wanted, room / 2), 4 * BLOCK_SIZE);
 }
 
@@ -50,25 +56,32 @@ static size_t overshoot(void) {
   return now > allowed ? 1 + (now - allowed) * 100 / gyre_headroom() : 0;
 }
 
-static void lend_a_slice(bool may_sleep) {
+// What a thread does with a slice if there is no marking for it to do.
+typedef enum { GO_ON, YIELD, SLEEP } fallback;
+
+static void lend_a_slice(fallback otherwise) {
   uint64_t start = gyre_begin_pause();
   enter_gyre();
   bool helped = gyre_assist(start + SLICE_TIME);
   leave_gyre();
-  if (!helped && may_sleep) gyre_sleep_until(start + SLICE_TIME / 2);
+  if (!helped && otherwise == YIELD) sched_yield();
+  if (!helped && otherwise == SLEEP) gyre_sleep_until(start + SLICE_TIME / 2);
   gyre_end_pause("assist", start);
 }
 
 // At first a thread gives a quarter of its time. Only if the heap keeps on growing does it give
-// more.
+// more. With no core to spare, marking takes the program's time anyway, and the sooner it is done
+// the less garbage gathers; so threads help from its start, and let in those that owe a handshake.
 void gyre_slow_down_if_ahead(gyre_thread *thread, size_t bytes) {
   size_t percent = overshoot();
-  if (!percent) return;
+  unsigned running =
+      LOAD_RELAXED(&trigger) == SIZE_MAX || gyre_cycle_is_due() ? gyre_running_threads() : 0;
+  if (!percent && running < gyre_cores) return;
   if (percent >= 200) {
     for (size_t paid = 0; paid < bytes && overshoot() >= 200; paid += BLOCK_SIZE)
-      lend_a_slice(true);
-  } else if (gyre_now() >= thread->next_assist) {
-    lend_a_slice(percent >= 100);
+      lend_a_slice(SLEEP);
+  } else if (running > gyre_cores || gyre_now() >= thread->next_assist) {
+    lend_a_slice(percent >= 100 ? SLEEP : running >= gyre_cores ? YIELD : GO_ON);
     thread->next_assist = gyre_now() + 3 * SLICE_TIME * min_size(100, 200 - percent) / 100;
   }
 }

@@ -66,26 +66,18 @@ GYRE_INLINE bool gyre_store_among_old(gyre_context *context, void *field, uintpt
 // in registers, and promotes them together.
 GYRE_INLINE void gyre_store_word(void *field, uintptr_t value, gyre_field_kind kind,
                                  const char *site) {
-#ifdef X_INLINE_OLD
   gyre_context *context = gyre_get_context();
   uintptr_t at = (uintptr_t)field;
   if (kind != GYRE_KIND_WEAK && GYRE_LIKELY(at - context->window_base < context->window_size)) {
     unsigned side = *(volatile uint8_t *)(context->side_bias + (at >> GYRE_GRANULE_SHIFT));
     if (GYRE_LIKELY(side & GYRE_SIDE_QUIET)) {
+      // Release, because some plans let another thread load the value at once.
       __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
       return;
     }
     if (kind == GYRE_KIND_STRONG && gyre_store_among_old(context, field, value, side)) return;
   }
   gyre_store_slow(field, value, kind, site);
-#else
-  if (kind != GYRE_KIND_WEAK && gyre_side_has(gyre_get_context(), field, GYRE_SIDE_QUIET)) {
-    // Release, because some plans let another thread load the value at once.
-    __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
-  } else {
-    gyre_store_slow(field, value, kind, site);
-  }
-#endif
 }
 
 GYRE_END_DECLARATIONS
