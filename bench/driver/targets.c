@@ -120,13 +120,13 @@ static void print_compaction(const trial *first) {
   const trial *used = main_trial(first, "ring-used"), *ignored = main_trial(first, "ring-ignored");
   at_most("RSS over live bytes after 90% dies",
           median(main_trial(first, "fragmentation"), GYRE, "rss_over_live"), 1.3);
-  at_most("faults with the ring used over ignored",
-          median(used, GYRE, "compaction_faults") / median(ignored, GYRE, "compaction_faults"),
-          0.5);
-  at_most(
-      "  handler time",
-      median(used, GYRE, "compaction_handler_ms") / median(ignored, GYRE, "compaction_handler_ms"),
-      0.5);
+  static const char *const figures[] = {"tree_faults", "tree_handler_ms", "chain_faults",
+                                        "chain_handler_ms"};
+  for (size_t i = 0; i < LENGTH(figures); i++) {
+    char what[2 * MAX_NAME];
+    snprintf(what, sizeof what, "with the ring used over ignored: %s", figures[i]);
+    at_most(what, median(used, GYRE, figures[i]) / median(ignored, GYRE, figures[i]), 0.5);
+  }
 }
 
 // A quadratic call would show 10. Caches alone account for 2 or 3.

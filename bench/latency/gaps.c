@@ -99,6 +99,7 @@ static uint64_t step_or_do_job(share part) {
 void time_steps_beside(void (*step)(void), void (*job)(void)) {
   timed_step = step;
   other_job = job;
+  stepping = job_done = false;
   run_on_threads(step_or_do_job, 0, 2);
   report_gaps();
 }

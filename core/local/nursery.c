@@ -6,6 +6,7 @@
 #include "core/local/holes.h"
 #include "core/local/premark.h"
 #include "core/threads/plan.h"
+#include "core/threads/registry.h"
 
 #define BARREN_YIELD (BLOCK_SIZE / 8)
 
@@ -75,9 +76,28 @@ static gyre_block *take_used_block(const gyre_thread *thread, gyre_pool first) {
   return NULL;
 }
 
+// A processor fetches ahead, from the side table too, so threads whose blocks alternate keep taking
+// each other's cache lines. A thread that will reuse its blocks therefore takes a block's empty
+// neighbours with it, and keeps those that it needs.
+static void take_neighbours(gyre_thread *thread, gyre_block *block) {
+  enum { GROUP = 32 };
+  gyre_nursery *nursery = &thread->nursery;
+  if (!nursery->dies_young || LOAD_RELAXED(&gyre_threads.count) == 1 ||
+      gyre_bytes_in_use() > gyre_settings.max_heap / 2)
+    return;
+  gyre_chunk *chunk = block_chunk(block);
+  uint64_t group = bit_run(align_down(block_number(block) % CHUNK_BLOCKS, GROUP), GROUP);
+  uint64_t taken = gyre_take_empty_blocks_in(chunk, group, thread->epoch);
+  for (size_t index = CHUNK_BLOCKS; index--;) {
+    if (!(taken >> index & 1)) continue;
+    STORE_RELAXED(&chunk_block(chunk, index)->owner, thread);
+    push_block(&nursery->ready, chunk_block(chunk, index));
+  }
+}
+
 // Small holes are slow to allocate in, which pays only for objects that stay, or to stop them
 // from adding up.
-static gyre_block *take_block(const gyre_thread *thread, bool small, size_t bytes) {
+static gyre_block *take_block(gyre_thread *thread, bool small, size_t bytes) {
   gyre_pool fitting = small                  ? POOL_SMALL_HOLES
                       : bytes <= MEDIUM_HOLE ? POOL_MEDIUM_HOLES
                       : bytes <= BIG_HOLE    ? POOL_BIG_HOLES
@@ -85,7 +105,9 @@ static gyre_block *take_block(const gyre_thread *thread, bool small, size_t byte
   bool choosy =
       fitting < POOL_BIG_HOLES && thread->nursery.dies_young && !LOAD_RELAXED(&gyre_holes_abound);
   gyre_block *block = take_used_block(thread, choosy ? POOL_BIG_HOLES : fitting);
-  if (!block) block = gyre_take_empty_block(thread->epoch, gyre_settings.max_heap);
+  if (!block && (block = gyre_take_empty_block(thread->epoch, gyre_settings.max_heap))) {
+    take_neighbours(thread, block);
+  }
   return block ? block : take_used_block(thread, fitting);
 }
 
@@ -157,6 +179,7 @@ static void sweep_large_objects(gyre_nursery *nursery) {
 // Keeps the roomy ones, so that the next round is in the same, cached memory.
 static void sort_swept_blocks(gyre_nursery *nursery) {
   size_t wanted = nursery->budget + BLOCK_SIZE, wasted = 0;
+  if (nursery->dies_young) wanted += nursery->budget;  // Its budget may be about to double.
   size_t least_room = nursery->dies_young ? BLOCK_SIZE / 2 : BLOCK_SIZE / 8;
   gyre_block *unused = nursery->ready, **tail = &nursery->ready;
   for (gyre_block *block; (block = pop_block(&nursery->spent)) || (block = pop_block(&unused));) {
