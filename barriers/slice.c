@@ -41,7 +41,7 @@ void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_mome
     uintptr_t word = LOAD_RELAXED(slot.address);
     if (moment == GYRE_AFTER) {
       show_incoming(thread, &slot, word, site);
-    } else {
+    } else if (word) {
       apply(policies_of(thread)->outgoing, thread, &slot, word);
     }
   }
@@ -76,8 +76,8 @@ static void copy_piece(gyre_word *to, const gyre_word *from, size_t count, gyre_
                        gyre_site site) {
   gyre_thread *thread = enter_gyre();
   gyre_slot slot = describe_slice(thread, to, count, kind, site);
-  if (kind != GYRE_KIND_WEAK && !needs_old_words(thread, &slot) &&
-      gyre_is_covered(thread, &slot, count, from)) {
+  if (kind != GYRE_KIND_WEAK && gyre_is_covered(thread, &slot, count, from)) {
+    gyre_log_words(thread, slot, count, GYRE_BEFORE, site);
     FENCE_RELEASE();
     move_words(to, from, count);
   } else {

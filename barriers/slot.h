@@ -83,7 +83,7 @@ GYRE_INLINE void replace_word(gyre_thread *thread, const gyre_slot *slot, uintpt
   gyre_policy_fn *const *outgoing = policies_of(thread)->outgoing;
   uintptr_t old = *outgoing ? LOAD_RELAXED(slot->address) : 0;
   STORE_RELEASE(slot->address, word);  // Whoever loads it sees the object, and that it is global.
-  apply(outgoing, thread, slot, old);
+  if (old) apply(outgoing, thread, slot, old);
 }
 
 GYRE_INLINE void write_slot(gyre_thread *thread, const gyre_slot *slot, uintptr_t word,

@@ -54,10 +54,11 @@ void gyre_sweep_cycle(gyre_cycle *cycle) {
 }
 
 // While the heap grows, holes are soon filled again, and compaction pays only if there are far more
-// of them than that will take.
+// of them than that will take, and enough to be worth the faults.
 gyre_selection gyre_selection_for(gyre_cause cause) {
   if (gyre_settings.stress) return (gyre_selection){.max_percent_live = 100};
-  if (cause == CAUSE_GROWTH) return (gyre_selection){50, gyre_headroom() * 3 / 2};
+  if (cause == CAUSE_GROWTH)
+    return (gyre_selection){50, max_size(gyre_headroom() * 3 / 2, 6 * MIB)};
   size_t least = cause == CAUSE_NO_MEMORY ? 0 : gyre_counters.live_bytes / 64;
   return (gyre_selection){cause == CAUSE_NO_MEMORY ? 90 : 80, least + 2 * BLOCK_SIZE};
 }

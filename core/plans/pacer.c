@@ -28,7 +28,9 @@ static size_t headroom_for(gyre_marked_totals marked) {
   if (gyre_settings.stress) return max_size(STRESS_HEADROOM, marked.bytes / 8);
   size_t work = min_size(marked.work * GRANULE, marked.bytes);
   size_t room = gyre_settings.max_heap - min_size(gyre_settings.max_heap, marked.bytes);
-  size_t least = min_size(MIN_HEADROOM + marked.bytes, SMALL_HEAP_HEADROOM);
+  size_t wasted_by_nurseries = gyre_heap.local_bit ? MIB : 0;
+  size_t least =
+      clamp_size(marked.bytes * 5 / 4 + wasted_by_nurseries, MIN_HEADROOM, SMALL_HEAP_HEADROOM);
   size_t wanted = max_size(least, work * 2 / 3 + marked.bytes / 6);
   return max_size(min_size(wanted, room / 2), 4 * BLOCK_SIZE);
 }
