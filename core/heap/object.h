@@ -59,6 +59,9 @@ GYRE_INLINE struct gyre_thread *owner_at(uintptr_t address) {
 typedef volatile uint64_t __attribute__((may_alias, aligned(1))) eight_sides;
 GYRE_INLINE uint64_t side_word_at(uintptr_t address) { return *(eight_sides *)side_of(address); }
 
+// Sixteen, aligned, for the holder of their block.
+typedef int8_t __attribute__((vector_size(16), may_alias)) side_vector;
+
 // The top bit of each byte that is not 0.
 GYRE_INLINE uint64_t nonzero_bytes(uint64_t word) {
   return (((word & 0x7f * EACH_BYTE) + 0x7f * EACH_BYTE) | word) & 0x80 * EACH_BYTE;

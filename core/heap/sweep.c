@@ -8,7 +8,6 @@
 #include "core/heap/pools.h"
 
 typedef uint64_t __attribute__((may_alias)) side_word;
-typedef int8_t __attribute__((vector_size(16), may_alias)) side_vector;
 
 static bool is_zero(side_vector sides) {
   uint64_t halves[2];

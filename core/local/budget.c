@@ -15,6 +15,8 @@
 #define SMALL_SHARED_BUDGET (8 * MIB)
 #define MAX_SHARED_BUDGET (32 * MIB)
 
+enum { MAX_WHOLESALE_ROUNDS = 7 };
+
 static size_t cached_budget;
 
 void gyre_learn_cache_size(void) {
@@ -37,7 +39,17 @@ static size_t ideal_budget(const gyre_nursery *nursery) {
   return clamp_size(nursery->survived * 128, least, largest);
 }
 
+// A wrong guess promotes less garbage than has just survived. GYRE_VERIFY needs exact locality to
+// report an object that was not published.
+static void guess_survival(gyre_nursery *nursery) {
+  bool survives = nursery->promoted >= nursery->consumed / 16 * 15 &&
+                  gyre_active_plan->young == YOUNG_LOCAL && !gyre_settings.verify;
+  nursery->wholesale_rounds = survives ? nursery->confidence : 0;
+  nursery->confidence = survives ? min_size(2 * nursery->confidence + 1, MAX_WHOLESALE_ROUNDS) : 0;
+}
+
 void gyre_size_next_round(gyre_nursery *nursery, size_t root_bytes) {
+  nursery->root_bytes = root_bytes;
   if (!gyre_heap.local_bit) {
     nursery->budget = SIZE_MAX;
     return;
@@ -46,6 +58,11 @@ void gyre_size_next_round(gyre_nursery *nursery, size_t root_bytes) {
   if (!budget) {
     budget = FIRST_BUDGET;
   } else if (nursery->consumed >= budget / 2) {  // A round that was cut short says little.
+    if (nursery->wholesale_rounds) {
+      nursery->wholesale_rounds--;
+    } else {
+      guess_survival(nursery);
+    }
     nursery->dies_young = nursery->promoted < nursery->consumed / 8;
     budget = clamp_size(ideal_budget(nursery), budget / 2, max_size(2 * budget, FIRST_BUDGET));
   }

@@ -4,6 +4,7 @@
 #include "core/base/os.h"
 #include "core/base/stats.h"
 #include "core/local/nursery.h"
+#include "core/local/wholesale.h"
 #include "core/mark/shade.h"
 #include "core/threads/stack.h"
 
@@ -50,7 +51,15 @@ static void collect_here(void *stack_pointer, void *thread) {
 void gyre_collect_own_nursery(gyre_thread *thread) {
   uint64_t start = gyre_begin_pause();
   enter_gyre();
-  gyre_arch_call_with_spilled_registers(collect_here, thread);
+  gyre_nursery *nursery = &thread->nursery;
+  // A collection that the program has asked for is exact.
+  if (nursery->consumed >= nursery->budget && promotes_wholesale(thread)) {
+    gyre_close_lanes(thread);
+    gyre_promote_wholesale(thread);
+    gyre_sweep_nursery(thread, nursery->root_bytes);
+  } else {
+    gyre_arch_call_with_spilled_registers(collect_here, thread);
+  }
   TALLY(local_collections, 1);
   gyre_end_pause("local collection", start);
   leave_gyre();

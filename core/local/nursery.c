@@ -132,7 +132,7 @@ bool gyre_next_block(gyre_thread *thread, bool small, size_t bytes) {
   STORE_RELAXED(&block->owner, thread);
   block->barren = false;
   lane->block = block;
-  lane->start = block_start(block);
+  lane->start = lane->first_local = block_start(block);
   lane->next_granule = lane->yield = 0;
   lane->beyond = UINT64_MAX;
   if (block->free_granules == BLOCK_GRANULES) {
@@ -196,7 +196,7 @@ static void sort_swept_blocks(gyre_nursery *nursery) {
       give_up_block(block);
     }
   }
-  *tail = NULL;
+  *tail = nursery->spent_global = NULL;
   if (wasted) FETCH_ADD(&gyre_growth, wasted);
 }
 

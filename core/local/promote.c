@@ -1,5 +1,7 @@
 #include "core/local/promote.h"
 
+#include "core/local/wholesale.h"
+
 #define LOCAL_START (GYRE_SIDE_LOCAL | GYRE_SIDE_START)
 
 GYRE_INLINE void clear_local(uint8_t *side, uint8_t old) {
@@ -145,7 +147,7 @@ void gyre_publish(gyre_thread *thread, uintptr_t object) {
   const gyre_word *words = (const gyre_word *)object;
   bool refers = side & GYRE_SIDE_KINDS && (!(side & GYRE_SIDE_DECLARED) || words[0] | words[1]);
   if (refers || continues_object(LOAD_RELAXED(sides + 1))) {
-    publish_graph(thread, object);
+    promotes_wholesale(thread) ? gyre_promote_wholesale(thread) : publish_graph(thread, object);
     return;
   }
   FENCE_RELEASE();

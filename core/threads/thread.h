@@ -24,7 +24,8 @@ enum {
 // Where a lane of the nursery has got to in its search for holes.
 typedef struct {
   gyre_block *block;
-  uintptr_t start;  // Of the block.
+  uintptr_t start;        // Of the block.
+  uintptr_t first_local;  // No object before this is local.
   size_t next_granule;
   size_t yield;         // Bytes that the block has given so far.
   gyre_occupancy used;  // As of when it took the block.
@@ -36,6 +37,7 @@ typedef struct {
   gyre_lane medium;  // Larger objects have their own, so that they skip no small holes.
   uintptr_t medium_bump, medium_limit;
   gyre_block *ready, *spent;  // Blocks with and without a visit to come before the next collection.
+  gyre_block *spent_global;   // From this one on, the spent blocks hold no local object.
   gyre_block *large;          // Local large objects.
   size_t large_count;         // No fewer than are in that list.
   size_t consumed, budget;  // Bytes handed out since the last collection, and due before the next.
@@ -43,8 +45,11 @@ typedef struct {
   size_t promoted;          // Bytes of those that have become global.
   size_t survived;          // The part of that which its last collection found alive.
   size_t consumed_counted, promoted_counted;  // How much of each the statistics have.
-  bool dies_young;                            // Little of the last round survived.
-  bool allocated_lately;                      // Since the last cycle began.
+  size_t root_bytes;          // How much its last collection read to find the survivors.
+  unsigned confidence;        // Grows with each traced round in a row of which nearly all survived.
+  unsigned wholesale_rounds;  // To come, with this one; see core/local/wholesale.h.
+  bool dies_young;            // Little of the last round survived.
+  bool allocated_lately;      // Since the last cycle began.
   bool holds_pinning_objects;
   gyre_vector worklist;  // Has room for every local object, so that publishing cannot fail.
 } gyre_nursery;

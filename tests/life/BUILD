@@ -27,6 +27,7 @@ gyre_test_under(
         "finalizer_test.cc",
         "local_test.cc",
         "weak_test.cc",
+        "wholesale_test.cc",
     ],
     settings = dict(PLANS.items() + stressed(PLANS).items() + MANUAL.items()),
     tags = ["tsan"],
