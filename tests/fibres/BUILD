@@ -17,7 +17,7 @@ gyre_test_under(
         "pauses.c",
         "pauses.h",
     ],
-    linkopts = ["-Wl,--wrap=gyre_visit_stack_words,--wrap=gyre_stop_world,--wrap=gyre_resume_world"],
+    linkopts = ["-Wl,--wrap=gyre_visit_fibre_roots,--wrap=gyre_stop_world,--wrap=gyre_resume_world"],
     settings = dict(PLANS.items() + stressed({"concurrent": PLANS["concurrent"]}).items()),
     deps = [":scheduler"],
 )

@@ -6,8 +6,8 @@
 #include "tests/support/support.h"
 
 // The linker sends Gyre's calls to these three through here.
-void __real_gyre_visit_stack_words(uintptr_t begin, uintptr_t end, void *visit, void *state);
-void __wrap_gyre_visit_stack_words(uintptr_t begin, uintptr_t end, void *visit, void *state);
+void __real_gyre_visit_fibre_roots(const gyre_fibre *fibre, void *visit, void *state);
+void __wrap_gyre_visit_fibre_roots(const gyre_fibre *fibre, void *visit, void *state);
 bool __real_gyre_stop_world(void *work, uint64_t patience);
 bool __wrap_gyre_stop_world(void *work, uint64_t patience);
 void __real_gyre_resume_world(void);
@@ -17,9 +17,9 @@ static _Thread_local bool is_the_program;
 static atomic_bool stopping_world, collected;
 static atomic_size_t in_pauses, beside, stops;
 
-void __wrap_gyre_visit_stack_words(uintptr_t begin, uintptr_t end, void *visit, void *state) {
+void __wrap_gyre_visit_fibre_roots(const gyre_fibre *fibre, void *visit, void *state) {
   ++*(is_the_program || stopping_world ? &in_pauses : &beside);
-  __real_gyre_visit_stack_words(begin, end, visit, state);
+  __real_gyre_visit_fibre_roots(fibre, visit, state);
 }
 
 bool __wrap_gyre_stop_world(void *work, uint64_t patience) {
