@@ -22,15 +22,14 @@ typedef struct {
 // is keeping, and with its signals blocked this thread could never answer that stop.
 static void *create(void *argument) {
   creation *self = argument;
-  return gyre_create_pthread(&self->helper->thread, NULL, self->run, NULL) ? NULL : self;
+  return gyre_create_thread_unless_loader_is_stuck(&self->helper->thread, self->run) ? self : NULL;
 }
 
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *)) {
   if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING))
     return true;
   sigset_t mask = gyre_block_signals();
-  bool started =
-      !gyre_loader_waits_for_me() && gyre_call_blocking(create, &(creation){helper, run});
+  bool started = gyre_call_blocking(create, &(creation){helper, run});
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   if (started) {
     cpu_set_t cores;  // Its creator may be a helper, which has fewer.

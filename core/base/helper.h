@@ -14,7 +14,7 @@ typedef struct {
 } gyre_helper;
 
 // Starts it, detached and with signals blocked, unless that has been done. Returns whether it is
-// there. It may call malloc.
+// there; if not, a later call may succeed. It may call malloc.
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *));
 bool gyre_helper_exists(const gyre_helper *helper);
 

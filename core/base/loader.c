@@ -5,17 +5,22 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/base/libc.h"
 #include "core/base/os.h"
 
 // NULL if it was not found. Then nothing is lent, and dl_iterate_phdr alone takes it.
 static pthread_mutex_t *mutex;
 
+// The loader's lock on thread-local storage, or NULL. dlopen and dlclose take it before the other,
+// and pthread_create takes it alone.
+static pthread_mutex_t *storage_mutex;
+
 // The lock is recursive, so a borrower has only to be named as its owner.
 static enum { NONE, OFFERED, TAKEN } loan;
 static pid_t lender;
 
-static READS_ANY_MEMORY bool is_mine(const pthread_mutex_t *candidate) {
-  return LOAD_RELAXED(&candidate->__data.__owner) == gettid();
+static READS_ANY_MEMORY pid_t owner_of(const pthread_mutex_t *candidate) {
+  return candidate ? LOAD_RELAXED(&candidate->__data.__owner) : 0;
 }
 
 static int read_depth(struct dl_phdr_info *module, size_t size, void *candidate) {
@@ -24,7 +29,8 @@ static int read_depth(struct dl_phdr_info *module, size_t size, void *candidate)
 }
 
 // glibc exports the loader's state but not its layout. The lock is the mutex there that this thread
-// holds, and holds once more inside another dl_iterate_phdr.
+// holds, and holds once more inside another dl_iterate_phdr. The lock on storage is the next
+// member.
 static READS_ANY_MEMORY int search(struct dl_phdr_info *module, size_t size, void *bounds) {
   char *begin = ((char **)bounds)[0], *end = ((char **)bounds)[1];
   const pid_t self = gettid();
@@ -33,6 +39,8 @@ static READS_ANY_MEMORY int search(struct dl_phdr_info *module, size_t size, voi
     if (candidate->__data.__owner == self &&
         dl_iterate_phdr(read_depth, candidate) == read_depth(module, size, candidate) + 1) {
       mutex = candidate;
+      if (at + 2 * sizeof *mutex <= end && mutex[1].__data.__kind == mutex->__data.__kind)
+        storage_mutex = mutex + 1;
     }
   }
   return 1;
@@ -46,16 +54,16 @@ __attribute__((constructor(101))) static void find_mutex(void) {
   }
 }
 
-// An offer wakes nobody, so the wait is in slices.
-static bool lock_soon(void) {
+// An offer wakes nobody, so waits are in slices.
+static bool lock_soon(pthread_mutex_t *wanted) {
   uint64_t deadline = gyre_now() + MILLISECOND;
   struct timespec until = {.tv_sec = deadline / SECOND, .tv_nsec = deadline % SECOND};
-  return pthread_mutex_clocklock(mutex, CLOCK_MONOTONIC, &until) == 0;
+  return pthread_mutex_clocklock(wanted, CLOCK_MONOTONIC, &until) == 0;
 }
 
 bool gyre_lock_loader(void) {
   bool borrowed = false;
-  while (mutex && !lock_soon()) {
+  while (mutex && !lock_soon(mutex)) {
     borrowed = COMPARE_AND_SWAP(&loan, OFFERED, TAKEN);
     if (borrowed) STORE(&mutex->__data.__owner, gettid());
   }
@@ -69,27 +77,60 @@ void gyre_unlock_loader(bool borrowed) {
   STORE(&loan, OFFERED);
 }
 
-void gyre_lock_lending_loader(gyre_lock *wanted) {
-  if (try_lock(wanted)) return;
-  bool lends = mutex && is_mine(mutex);
-  if (lends) {
-    lender = gettid();
-    STORE(&loan, OFFERED);
-  }
-  lock(wanted);
-  while (lends && !COMPARE_AND_SWAP(&loan, OFFERED, NONE)) sched_yield();
+bool gyre_holds_loader(void) {
+  pid_t owner = owner_of(mutex);
+  return owner && owner == gettid();
 }
 
-// A callback that has yet to ask for a collection is given a while to end, or to ask.
-bool gyre_loader_waits_for_me(void) {
-  for (int naps = 0; mutex && LOAD_RELAXED(&mutex->__data.__owner) && naps < 1000; naps++) {
-    if (is_mine(mutex) || LOAD(&loan) != NONE) return true;
-    gyre_sleep_until(gyre_now() + 100 * MICROSECOND);
+typedef struct {
+  void (*wait)(void *);
+  void *argument;
+} waiting;
+
+static void *lend_during(void *argument) {
+  waiting *self = argument;
+  if (!gyre_holds_loader()) return self->wait(self->argument), NULL;
+  sigset_t mask = gyre_block_signals();  // A handler would take the lock for its own.
+  lender = gettid();
+  STORE(&loan, OFFERED);
+  self->wait(self->argument);
+  while (!COMPARE_AND_SWAP(&loan, OFFERED, NONE)) sched_yield();
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  return NULL;
+}
+
+static void take(void *wanted) { lock(wanted); }
+
+void gyre_lock_lending_loader(gyre_lock *wanted) {
+  if (!try_lock(wanted)) lend_during(&(waiting){take, wanted});
+}
+
+void gyre_wait_lending_loader(void (*wait)(void *), void *argument) {
+  gyre_call_blocking(lend_during, &(waiting){wait, argument});
+}
+
+// The lock is recursive, so with it in hand pthread_create cannot wait for it.
+bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *)) {
+  while (storage_mutex && !lock_soon(storage_mutex)) {
+    pid_t lister = owner_of(mutex);
+    if (lister && lister != owner_of(storage_mutex)) return false;
   }
-  return false;
+  int error = gyre_create_pthread(thread, NULL, run, NULL);
+  if (storage_mutex) pthread_mutex_unlock(storage_mutex);
+  return !error;
+}
+
+static void force_open(void) { *mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+
+void gyre_break_loader_lock(void) {
+  if (!mutex) return;
+  for (uint64_t deadline = gyre_now() + SECOND; !lock_soon(mutex);) {
+    if (gyre_now() >= deadline) force_open();
+  }
+  pthread_mutex_unlock(mutex);
 }
 
 void gyre_reset_loader_after_fork(void) {
-  if (mutex) *mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  if (mutex) force_open();
   loan = NONE;
 }

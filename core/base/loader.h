@@ -1,7 +1,7 @@
 // The dynamic loader's lock on its list of libraries, which keeps them mapped.
 //
 // dl_iterate_phdr holds it while it calls the program back, and the callback may wait for a
-// collector that needs it. So a thread that waits for the collector lends it the lock.
+// collector that needs it. So a thread that waits for one of Gyre's lends it the lock.
 
 #ifndef GYRE_CORE_BASE_LOADER_H_
 #define GYRE_CORE_BASE_LOADER_H_
@@ -11,13 +11,19 @@
 // It nests. The second takes what the first returned.
 bool gyre_lock_loader(void);
 void gyre_unlock_loader(bool borrowed);
+bool gyre_holds_loader(void);
 
-// Takes `wanted`, and meanwhile lends the loader's lock if this thread has it. Signals are blocked.
+// Each lends the loader's lock while it waits, if this thread has it. The first is for a thread in
+// a blocking region, and the second makes one.
 void gyre_lock_lending_loader(gyre_lock *wanted);
+void gyre_wait_lending_loader(void (*wait)(void *), void *argument);
 
-// Whether a callback that is waiting for this thread, or is this thread, has the lock. Then no
-// thread may be created: pthread_create waits for dlopen and dlclose, which wait for the callback.
-bool gyre_loader_waits_for_me(void);
+// pthread_create waits for dlopen and dlclose, and they for a callback, which may be waiting for
+// this thread. So this gives up where that could be so. Returns whether there is a thread.
+bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *));
+
+// For a process that is about to die. Unlocks it, if its holder does not do so soon.
+void gyre_break_loader_lock(void);
 
 // glibc leaves it locked in the child.
 void gyre_reset_loader_after_fork(void);

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/timeline.h"
 
@@ -71,6 +72,7 @@ static void print_backtrace(ucontext_t *interrupted, bool with_names) {
 static bool print_names_in_child(ucontext_t *interrupted) {
   pid_t child = _Fork();
   if (!child) {
+    gyre_reset_loader_after_fork();
     print_backtrace(interrupted, true);
     _exit(0);
   }
@@ -89,7 +91,10 @@ static _Noreturn void die(ucontext_t *context, const char *message) {
   gyre_on_report(message);
   gyre_print("fatal: %s", message);
   gyre_save_trace();
-  if (!context || !print_names_in_child(context)) print_backtrace(context, !context);
+  if (!context || !print_names_in_child(context)) {
+    gyre_break_loader_lock();  // Unwinding needs it, and its holder may be waiting for this thread.
+    print_backtrace(context, !context);
+  }
   abort();
 }
 

@@ -1,6 +1,7 @@
 #include "core/base/workers.h"
 
 #include "core/base/helper.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/timeline.h"
 
@@ -11,12 +12,18 @@ static struct {
   unsigned started;
   void (*job)(void *);
   void *argument;
+  bool sharer_holds_loader;
   uint32_t places;  // How many more workers may join the job.
   uint32_t owed;    // Places, and workers that have taken one and are not done.
 } pool;
 
+static THREAD_LOCAL bool is_worker;
+
+bool gyre_works_for_loaders_holder(void) { return is_worker && pool.sharer_holds_loader; }
+
 static void *work(void *unused) {
   (void)unused;
+  is_worker = true;
   for (;;) {
     uint32_t places = LOAD(&pool.places);
     if (!places) {
@@ -42,6 +49,7 @@ void gyre_run_in_parallel(unsigned count, void (*job)(void *), void *argument) {
   for (unsigned i = 0; helpers && i < pool.started; i++) gyre_keep_helper_away(&pool.workers[i]);
   pool.job = job;
   pool.argument = argument;
+  pool.sharer_holds_loader = helpers && gyre_holds_loader();
   STORE(&pool.owed, helpers);
   STORE(&pool.places, helpers);
   if (helpers) gyre_wake(&pool.places);

@@ -13,6 +13,9 @@ void gyre_run_in_parallel(unsigned count, void (*job)(void *), void *argument);
 // malloc, so call it before stopping the world.
 void gyre_start_workers(unsigned count);
 
+// Whether this is a worker, and the thread whose job it shares has the loader's lock.
+bool gyre_works_for_loaders_holder(void);
+
 void gyre_forget_workers_after_fork(void);
 
 #endif  // GYRE_CORE_BASE_WORKERS_H_

@@ -1,7 +1,7 @@
 #include "core/life/finalizers.h"
 
 #include "core/base/helper.h"
-#include "core/base/lock.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/stats.h"
 #include "core/heap/forwarding.h"
@@ -179,11 +179,11 @@ static size_t run_due(void) {
   return count;
 }
 
-static void *wait_for_running(void *unused) {
+static void wait_for_running(void *unused) {
+  (void)unused;
   FETCH_ADD(&awaiting, 1);
   for (uint32_t count; (count = LOAD(&running));) gyre_wait(&running, count, GYRE_NEVER);
   FETCH_SUB(&awaiting, 1);
-  return unused;
 }
 
 size_t gyre_run_finalizers(void) {
@@ -191,7 +191,7 @@ size_t gyre_run_finalizers(void) {
   leave_gyre();
   if (nested) return 0;
   size_t count = run_due();
-  gyre_call_blocking(wait_for_running, NULL);
+  gyre_wait_lending_loader(wait_for_running, NULL);
   return count;
 }
 

@@ -1,6 +1,7 @@
 #include "core/monitor/callback.h"
 
 #include "core/base/helper.h"
+#include "core/base/loader.h"
 #include "core/base/os.h"
 #include "core/base/report.h"
 #include "core/plans/scheduler.h"
@@ -39,13 +40,9 @@ static void *deliver_for_ever(void *unused) {
   return unused;
 }
 
-static bool start_monitor(void) {
-  return gyre_start_helper(&monitor, "gyre-monitor", deliver_for_ever);
-}
-
 void gyre_post_report(const gyre_cycle_report *report) {
   if (!current.callback || posted - LOAD(&delivered) == GYRE_WAITING_REPORTS) return;
-  if (!start_monitor()) return;  // A fork's child needs a new one.
+  if (!gyre_start_helper(&monitor, "gyre-monitor", deliver_for_ever)) return;
   queue[posted % GYRE_WAITING_REPORTS] = (letter){current, *report};
   FETCH_ADD(&posted, 1);
   gyre_wake_helper(&monitor);
@@ -64,13 +61,17 @@ static void replace_listener(void *argument) {
   self->posted = posted;
 }
 
+static void await_delivery(void *argument) {
+  const change *self = argument;
+  for (uint32_t done; (int32_t)(self->posted - (done = LOAD(&delivered))) > 0;) {
+    gyre_wait(&delivered, done, GYRE_NEVER);
+  }
+}
+
 void gyre_set_cycle_callback(gyre_cycle_callback *callback, void *data) {
   change self = {{callback, data}, 0};
   gyre_run_as_collector(replace_listener, &self);
-  if (callback && !start_monitor()) gyre_fatal("gyre_set_cycle_callback could not start a thread");
-  for (uint32_t done; !is_monitor && (int32_t)(self.posted - (done = LOAD(&delivered))) > 0;) {
-    gyre_wait(&delivered, done, GYRE_NEVER);
-  }
+  if (!is_monitor) gyre_wait_lending_loader(await_delivery, &self);
 }
 
 // The reports that wait are the parent's. If the callback itself has forked, it is still in one.

@@ -43,6 +43,8 @@ void gyre_rouse_idle_watch(void) {
   STORE(&watch.roused, true);
 }
 
+void gyre_let_idle_watch_be_roused(void) { STORE(&watch.alert, false); }
+
 static void look(uint64_t now) {
   uint64_t time = program_time(), cycles = LOAD_RELAXED(&gyre_counters.cycles);
   if ((int64_t)(time - watch.program_time) > (int64_t)(20 * MICROSECOND)) watch.program_ran = true;

@@ -15,11 +15,14 @@
 #include "core/plans/pacer.h"
 #include "core/threads/plan.h"
 
+#define RETRY_INTERVAL (10 * MILLISECOND)
+
 gyre_lock gyre_collector_lock;
 bool gyre_compaction_should_yield;
 
 static gyre_helper background;
 static bool requested;
+static uint64_t next_start_for_idle_watch;
 
 typedef struct {
   void (*job)(void *);
@@ -73,31 +76,39 @@ static void *run_in_background(void *unused) {
 }
 
 // A program whose heap stays small never has one.
-static bool wake_background_thread(void) {
-  if (!gyre_start_helper(&background, "gyre-collector", run_in_background)) {
-    STORE(&requested, false);  // Another thread may have asked while this one was trying.
-    return false;
-  }
+static bool start_background_thread(void) {
+  if (gyre_start_helper(&background, "gyre-collector", run_in_background)) return true;
+  STORE_RELAXED(&next_start_for_idle_watch, gyre_now() + RETRY_INTERVAL);
+  STORE(&requested, false);  // Another thread may have asked while this one was trying.
+  gyre_let_idle_watch_be_roused();
+  return false;
+}
+
+static void wake_background_thread(void) {
   gyre_keep_helper_away(&background);
   gyre_wake_helper(&background);
-  return true;
 }
 
 void gyre_request_cycle(void) {
   if (LOAD_RELAXED(&requested)) return;
   if (!gyre_settings.stress) STORE(&gyre_compaction_should_yield, true);
   if (EXCHANGE(&requested, true)) return;
-  if (!wake_background_thread()) gyre_run_as_collector(collect_for_growth, NULL);
+  if (start_background_thread()) {
+    wake_background_thread();
+  } else {
+    gyre_run_as_collector(collect_for_growth, NULL);
+  }
 }
 
 void gyre_note_activity(bool may_start_thread) {
-  if (gyre_idle_watch_needs_waking() &&
-      (gyre_helper_exists(&background) || (may_start_thread && !gyre_loader_waits_for_me()))) {
-    sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
-    gyre_rouse_idle_watch();
-    wake_background_thread();
-    gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
-  }
+  if (!gyre_idle_watch_needs_waking()) return;
+  if (may_start_thread && gyre_now() >= LOAD_RELAXED(&next_start_for_idle_watch))
+    start_background_thread();
+  if (!gyre_helper_exists(&background)) return;
+  sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
+  gyre_rouse_idle_watch();
+  wake_background_thread();
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
 }
 
 typedef struct {

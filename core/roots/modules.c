@@ -5,6 +5,8 @@
 #include <sys/auxv.h>
 
 #include "core/base/loader.h"
+#include "core/base/os.h"
+#include "core/base/workers.h"
 
 typedef struct {
   void (*call)(void *);
@@ -19,10 +21,26 @@ static int call_once(struct dl_phdr_info *module, size_t size, void *argument) {
 }
 
 void gyre_with_modules_locked(void (*call)(void *), void *argument) {
+  if (gyre_works_for_loaders_holder()) {
+    call(argument);
+    return;
+  }
   bool borrowed = gyre_lock_loader();
   dl_iterate_phdr(call_once, &(locked_call){call, argument});
   gyre_unlock_loader(borrowed);
 }
+
+static int starts_at(struct dl_phdr_info *module, size_t size, void *begin) {
+  (void)size;
+  for (size_t i = 0; i < module->dlpi_phnum; i++) {
+    const Elf64_Phdr *segment = &module->dlpi_phdr[i];
+    if (segment->p_type != PT_LOAD) continue;
+    return align_down(module->dlpi_addr + segment->p_vaddr, gyre_page_size()) == (uintptr_t)begin;
+  }
+  return 0;
+}
+
+bool gyre_module_is_listed_at(uintptr_t begin) { return dl_iterate_phdr(starts_at, (void *)begin); }
 
 typedef struct {
   gyre_range_fn *visit;

@@ -9,6 +9,10 @@
 // whoever will need this with the world stopped takes it before. It nests.
 void gyre_with_modules_locked(void (*call)(void *), void *argument);
 
+// Whether one starts there, even if dlopen has not finished with it. The lock keeps the answer
+// true.
+bool gyre_module_is_listed_at(uintptr_t begin);
+
 // Calls `visit` on the writable data of each.
 void gyre_visit_static_data(gyre_range_fn *visit, void *state);
 

@@ -127,14 +127,17 @@ static void drop_module(module *self) {
   gyre_vector_free(&self->fields);
 }
 
+// One that dlopen is still loading may turn out to be the same again. A store to its field would
+// then find that enrolled, so it must stay so.
 static void visit_libraries(void *visitor) {
   lock(&statics_lock);
   for (size_t i = 1; i < module_count; i++) {
     module loaded;
     if (!modules[i].identity) continue;
-    if (describe((void *)modules[i].begin, &loaded) && loaded.identity == modules[i].identity) {
+    bool known = describe((void *)modules[i].begin, &loaded);
+    if (known && loaded.identity == modules[i].identity) {
       visit_module(&modules[i], visitor);
-    } else {
+    } else if (known || !gyre_module_is_listed_at(modules[i].begin)) {
       drop_module(&modules[i]);
     }
   }

@@ -54,6 +54,7 @@ gyre_test(
         "threads.c",
     ],
     data = [":libplugin.so"],
+    linkopts = ["-Wl,--wrap=_dl_find_object"],
     deps = [":scenario"],
 )
 

@@ -1,7 +1,9 @@
 // Each call that Gyre makes for memory or for a thread fails in turn.
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -101,4 +103,25 @@ SCENARIO(Failures, NoThreadCanBeMade) {
   build_lists();
   while (test_stats().cycles < 2) test_litter(MIB);
   collect_until_moved();
+}
+
+static atomic_bool creating, world_has_stopped;
+
+// As pthread_create does for a lock of malloc's, whose holder the stop is keeping.
+static void outwait_a_stop(void) {
+  for (creating = true; !world_has_stopped;) sched_yield();
+}
+
+static void *stop_the_world(void *unused) {
+  while (!creating) usleep(100);
+  CHECK(!gyre_write_snapshot("/dev/null"));
+  world_has_stopped = true;
+  return unused;
+}
+
+CASE(Failures, TheWorldStopsWhileAHelperIsSlowToStart, CONCURRENT) {
+  pthread_t stopper = start_thread(stop_the_world, NULL);
+  before_next_thread(outwait_a_stop);
+  while (!creating) test_litter(64 * 1024);
+  join_thread(stopper);
 }

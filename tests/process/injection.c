@@ -44,10 +44,16 @@ static bool fails(long call) {
   return failing;
 }
 
+static void (*_Atomic before_thread)(void);
+
+void before_next_thread(void (*call)(void)) { before_thread = call; }
+
 // The linker sends every thread that Gyre makes through here, for itself or for the program.
 int __real_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
 int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
 int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument) {
+  void (*call)(void) = atomic_exchange(&before_thread, NULL);
+  if (call) call();
   return fails(SYS_clone) ? EAGAIN
                           : __real_gyre_create_pthread(thread, attributes, start, argument);
 }

@@ -10,6 +10,9 @@
 void inject_failure(long call, long nth, bool and_the_rest);
 void stop_injecting(void);
 
+// Runs `call` on whichever thread next creates one, just before it does.
+void before_next_thread(void (*call)(void));
+
 // How many calls have been made to fail.
 long injected_failures(void);
 

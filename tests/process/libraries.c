@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -98,6 +99,145 @@ CASE(Libraries, ACallbackMayCollectWhileDlopenWaitsForIt, ALL_PLANS) {
   join_thread(loader);
   check_all_lists();
   CHECK(gyre_run_finalizers() + test_stats().finalizers_run > 0);
+}
+
+static void *collect_once_dlopen_waits(void *unused) {
+  while (!in_callback) usleep(100);
+  usleep(50000);
+  gyre_collect();
+  return unused;
+}
+
+static int collect_late(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)module, (void)size, (void)unused;
+  in_callback = true;
+  usleep(500000);
+  gyre_collect();
+  return 1;
+}
+
+CASE(Libraries, ACallbackMayWaitForACollectorThatWantsAThread, ALL_PLANS) {
+  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), ignore, NULL);
+  pthread_t loader = start_thread(load_during_callback, NULL);
+  pthread_t collector = start_thread(collect_once_dlopen_waits, NULL);
+  CHECK(dl_iterate_phdr(collect_late, NULL) == 1);
+  join_thread(loader);
+  join_thread(collector);
+}
+
+static void count_report(const gyre_cycle_report *report, void *count) {
+  (void)report;
+  ++*(int *)count;
+}
+
+static int listen_to_cycles(struct dl_phdr_info *module, size_t size, void *count) {
+  (void)module, (void)size;
+  in_callback = true;
+  usleep(50000);  // For dlopen to be waiting.
+  gyre_set_cycle_callback(count_report, count);
+  return 1;
+}
+
+SCENARIO(Libraries, ACallbackMaySetTheCycleCallback) {
+  int reports = 0;
+  pthread_t loader = start_thread(load_during_callback, NULL);
+  CHECK(dl_iterate_phdr(listen_to_cycles, &reports) == 1);
+  join_thread(loader);
+  gyre_collect();
+  gyre_set_cycle_callback(NULL, NULL);
+  CHECK_EQUAL(reports, 1);
+}
+
+static atomic_bool in_finalizer;
+
+static void collect_in_finalizer(void *object, void *data) {
+  (void)object, (void)data;
+  if (!atomic_exchange(&in_finalizer, true)) collect_during_callback(NULL);
+}
+
+static int await_finalizers(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)module, (void)size, (void)unused;
+  in_callback = true;
+  gyre_run_finalizers();
+  return 1;
+}
+
+CASE(Libraries, ACallbackMayWaitForAFinalizerThatCollects, ALL_PLANS) {
+  load_plugin_with_a_field();
+  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), collect_in_finalizer, NULL);
+  test_collect();
+  while (!in_finalizer) usleep(100);
+  CHECK(dl_iterate_phdr(await_finalizers, NULL) == 1);
+}
+
+// Each field's list is in a chunk of its own, so that workers heal some of them.
+static int move_what_fields_hold(struct dl_phdr_info *module, size_t size, void *plugin) {
+  (void)module, (void)size;
+  enum { FIELDS = 8 };
+  GYRE_FIELD(node) *fields = dlsym(plugin, "plugin_fields");
+  static GYRE_FIELD(node) ballast[FIELDS][512];
+  for (int i = 0; i < FIELDS; i++) {
+    GYRE_STORE(fields[i], new_list());
+    for (int j = 0; j < 512; j++) GYRE_STORE(ballast[i][j], new_list());
+    for (int j = 0; j < 64; j++) gyre_retain(gyre_alloc_bytes(30000));
+  }
+  for (int round = is_emulated() ? 2 : 20; round--;) gyre_collect();
+  for (int i = 0; i < FIELDS; i++) check_list(GYRE_LOAD(fields[i]));
+  return 1;
+}
+
+CASE(Libraries, WorkersHealFieldsWhileTheCollectorHasTheLoadersLock, CONCURRENT | STRESSED) {
+  void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW);
+  CHECK(plugin);
+  gyre_collect();
+  CHECK(dl_iterate_phdr(move_what_fields_hold, plugin) == 1);
+}
+
+// dlopen lists a library well before _dl_find_object knows it, and may finish at any moment.
+static atomic_bool still_loading;
+
+int __real__dl_find_object(void *address, struct dl_find_object *found);
+int __wrap__dl_find_object(void *address, struct dl_find_object *found);
+int __wrap__dl_find_object(void *address, struct dl_find_object *found) {
+  return still_loading ? -1 : __real__dl_find_object(address, found);
+}
+
+static GYRE_WEAK_FIELD(node) watched;
+
+static void collect_during_a_load(void *unused) {
+  (void)unused;
+  load_plugin_with_a_field();
+  node *list = GYRE_LOAD(*field_in_plugin);
+  GYRE_STORE(watched, list);
+  still_loading = true;
+  gyre_collect();
+  still_loading = false;
+  check_list(list);
+}
+
+CASE(Libraries, FieldsOfALibraryThatIsLoadedAgainStayRoots, MOVING_PLANS) {
+  test_run_and_forget(collect_during_a_load, NULL);
+  test_collect();
+  CHECK(GYRE_LOAD(watched));
+  check_list(GYRE_LOAD(*field_in_plugin));
+}
+
+static int never_return(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)module, (void)size, (void)unused;
+  for (in_callback = true; in_callback;) pause();
+  return 1;
+}
+
+static void *keep_the_loaders_lock(void *unused) {
+  dl_iterate_phdr(never_return, NULL);
+  return unused;
+}
+
+FATAL_CASE(Libraries, AFatalReportDoesNotWaitForTheLoader, INHERITED_PLAN, SIGABRT,
+           "no function.*#1 .*libc") {
+  start_thread(keep_the_loaders_lock, NULL);
+  while (!in_callback) usleep(100);
+  gyre_add_finalizer(new_list(), NULL, NULL);
 }
 
 static int linger(struct dl_phdr_info *module, size_t size, void *unused) {

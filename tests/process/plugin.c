@@ -7,4 +7,4 @@ static _Thread_local void *slots[4096];
 EXPORTED void **plugin_slot(void);
 EXPORTED void **plugin_slot(void) { return &slots[4095]; }
 
-EXPORTED void *plugin_field;
+EXPORTED void *plugin_field, *plugin_fields[64];
