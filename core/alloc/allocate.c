@@ -5,6 +5,7 @@
 #include "core/heap/pools.h"
 #include "core/heap/prefault.h"
 #include "core/local/budget.h"
+#include "core/local/collect.h"
 #include "core/local/holes.h"
 #include "core/local/nursery.h"
 #include "core/local/promote.h"
@@ -51,7 +52,7 @@ static void prepare_to_take(gyre_thread *thread, size_t bytes) {
   gyre_nursery *nursery = &thread->nursery;
   bool due = nursery->consumed >= nursery->budget ||
              (nursery->large && nursery->consumed + bytes >= nursery->budget);
-  if (due) gyre_active_plan->collect_young(thread);
+  if (due) gyre_end_round(thread);
   enter_gyre();
   // The counters are shared, so a thread whose objects all die young leaves them until it collects.
   if (nursery->promoted != nursery->promoted_counted || !gyre_heap.local_bit)

@@ -55,14 +55,13 @@ void gyre_size_next_round(gyre_nursery *nursery, size_t root_bytes) {
     return;
   }
   size_t budget = nursery->budget;
+  // A round of any length uses up a guess, or a thread whose rounds are all short would keep it.
+  bool was_guessed = nursery->wholesale_rounds;
+  nursery->wholesale_rounds -= was_guessed;
   if (!budget) {
     budget = FIRST_BUDGET;
   } else if (nursery->consumed >= budget / 2) {  // A round that was cut short says little.
-    if (nursery->wholesale_rounds) {
-      nursery->wholesale_rounds--;
-    } else {
-      guess_survival(nursery);
-    }
+    if (!was_guessed) guess_survival(nursery);
     nursery->dies_young = nursery->promoted < nursery->consumed / 8;
     budget = clamp_size(ideal_budget(nursery), budget / 2, max_size(2 * budget, FIRST_BUDGET));
   }

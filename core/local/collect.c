@@ -6,6 +6,7 @@
 #include "core/local/nursery.h"
 #include "core/local/wholesale.h"
 #include "core/mark/shade.h"
+#include "core/threads/plan.h"
 #include "core/threads/stack.h"
 
 enum { MAX_SPARED_AGE = 4 };
@@ -48,19 +49,29 @@ static void collect_here(void *stack_pointer, void *thread) {
   collect(thread, gyre_promote_or_spare);
 }
 
-void gyre_collect_own_nursery(gyre_thread *thread) {
-  uint64_t start = gyre_begin_pause();
-  enter_gyre();
-  gyre_nursery *nursery = &thread->nursery;
-  // A collection that the program has asked for is exact.
-  if (nursery->consumed >= nursery->budget && promotes_wholesale(thread)) {
-    gyre_close_lanes(thread);
-    gyre_promote_wholesale(thread);
-    gyre_sweep_nursery(thread, nursery->root_bytes);
-  } else {
-    gyre_arch_call_with_spilled_registers(collect_here, thread);
-  }
+static void end_own_collection(uint64_t start) {
   TALLY(local_collections, 1);
   gyre_end_pause("local collection", start);
   leave_gyre();
+}
+
+void gyre_collect_own_nursery(gyre_thread *thread) {
+  uint64_t start = gyre_begin_pause();
+  enter_gyre();
+  gyre_arch_call_with_spilled_registers(collect_here, thread);
+  end_own_collection(start);
+}
+
+void gyre_end_round(gyre_thread *thread) {
+  enter_gyre();
+  if (!promotes_wholesale(thread)) {
+    leave_gyre();
+    gyre_active_plan->collect_young(thread);
+    return;
+  }
+  uint64_t start = gyre_begin_pause();
+  gyre_close_lanes(thread);
+  gyre_promote_wholesale(thread);
+  gyre_sweep_nursery(thread, thread->nursery.root_bytes);
+  end_own_collection(start);
 }

@@ -1,5 +1,8 @@
 // Rounds of a nursery that are promoted whole, because nearly all of the last ones survived.
 
+#include <algorithm>
+#include <array>
+
 #include "tests/life/fixture.h"
 
 namespace {
@@ -82,6 +85,40 @@ TEST_F(Wholesale, EndsSoonAfterObjectsStopSurviving) {
     test_churn(40 * kLargestRound);
     EXPECT_LT(test_stats().promoted_bytes - promoted, 10 * kLargestRound);
     gyre_keep_alive(chain);
+  });
+}
+
+TEST_F(Wholesale, EndsAlsoIfEveryRoundIsCutShort) {
+  Briefly([] {
+    constexpr size_t kRounds = 200, kGarbagePerRound = 8 << 10;
+    GrowUntilPublishingIsWholesale();
+    gyre_collect_local();
+    uint64_t promoted = test_stats().promoted_bytes;
+    for (size_t round = 0; round < kRounds; round++) {
+      test_churn(kGarbagePerRound);
+      GYRE_STORE(root, new_chain(2));
+      gyre_collect_local();
+    }
+    EXPECT_LT(test_stats().promoted_bytes - promoted, kRounds * kGarbagePerRound / 4);
+  });
+}
+
+bool IsYoung(uintptr_t disguised) { return is_young(test_reveal(disguised)); }
+bool IsKept(uintptr_t disguised) {
+  return is_intact(static_cast<node *>(test_reveal(disguised)), 0);
+}
+
+TEST_F(Wholesale, DoesNotReplaceACollectionThatTheProgramAsksFor) {
+  Briefly([] {
+    std::array<uintptr_t, 100> garbage;
+    do {
+      GrowUntilPublishingIsWholesale();
+      for (uintptr_t &dead : garbage) dead = test_disguise(new_node(0));
+      // This is born global, and uses up the round.
+      gyre_keep_alive(GYRE_NEW_FIELDS(node_field, kLargestRound / sizeof(node_field)));
+    } while (!std::all_of(garbage.begin(), garbage.end(), IsYoung));
+    gyre_collect_local();
+    EXPECT_LT(std::count_if(garbage.begin(), garbage.end(), IsKept), 10);
   });
 }
 
