@@ -7,6 +7,7 @@ gyre_library(
     visibility = [
         "//core/life:__pkg__",
         "//core/relocate:__pkg__",
+        "//tests/graph:__pkg__",
     ],
     deps = ["//core/mark"],
 )

@@ -9,4 +9,5 @@ gyre_test_under(
     ]),
     settings = dict(PLANS.items() + stressed(PLANS).items()),
     tags = ["tsan"],
+    deps = ["//core/local"],
 )

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "tests/graph/access.h"
+#include "tests/graph/wholesale.h"
 #include "tests/graph/world.h"
 
 enum { HAND = 6, POCKET = 8 };
@@ -302,6 +303,8 @@ static void collect(mutator *self) {
   if (self->phase->collections == BY_THE_MUTATORS) (rarely ? gyre_collect : gyre_collect_local)();
 }
 
+static void guess_survival(mutator *self) { force_wholesale_promotion(!below(self, 3)); }
+
 static const struct {
   void (*run)(mutator *self);
   unsigned weight;
@@ -325,6 +328,7 @@ static const struct {
     {make_garbage, 15},
     {run_finalizers, 2},
     {collect, 4},
+    {guess_survival, 15},
 };
 
 static void step(mutator *self) {
