@@ -1,13 +1,16 @@
-// A whole cycle between any two instructions of an allocation, a store and a load.
+// A whole cycle, or the start of one, between any two instructions of an allocation, a store and a
+// load.
 
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "arch/test_support.h"
 #include "tests/promises/collector_thread.h"
 
 enum { EVERY_STEP = -1 };
 static volatile long steps, chosen_step;
+static atomic_bool cycle_is_held;
 
 // In a slow path, the cycle has to wait for this thread, so this thread must not wait for it.
 static void on_step(int signal) {
@@ -18,7 +21,7 @@ static void on_step(int signal) {
     nap(50);
   } else {
     request_collection();
-    while (collection_is_pending() && !gyre_get_context()->attention) nap(50);
+    while (collection_is_pending() && !gyre_get_context()->attention && !cycle_is_held) nap(50);
   }
   errno = saved_errno;
 }
@@ -96,4 +99,91 @@ CASE(SingleStep, ACycleAtEveryInstructionLosesNothing, ALL_PLANS | VERIFIED) {
   chosen_step = EVERY_STEP;
   operate_and_check(true);
   CHECK_THAT(test_stats().cycles, >, 30);
+}
+
+static __attribute__((noinline)) void step_through_store(cell *holder, cell *value) {
+  gyre_test_single_step(true);
+  GYRE_STORE(holder->next, value);
+  gyre_test_single_step(false);
+}
+
+static __attribute__((noinline)) cell *cut_off_tail(cell *list) {
+  cell *tail = GYRE_LOAD(list->next);
+  GYRE_STORE(list->next, NULL);
+  return tail;
+}
+
+static void check_root(void) {
+  test_churn(256 * KIB);
+  check_list(GYRE_LOAD(root), 3);
+}
+
+CASE(SingleStep, ACycleAtAnyInstructionOfAStoreAmongOldObjectsLosesNothing, MOVING_PLANS) {
+  if (test_is_under_asan()) skip_case();
+  start_stepping();
+  do {
+    plant_list(3);
+    gyre_collect_local();
+    test_scrub_stack();
+    steps = 0;
+    step_through_store(GYRE_LOAD(root), cut_off_tail(GYRE_LOAD(root)));
+    await_collection();
+    elsewhere(check_root);
+  } while (++chosen_step < steps);
+  CHECK_THAT(steps, >, 20);
+}
+
+enum { HANDSHAKES_BEFORE_SCAN = 2 };
+static atomic_int bystanders;
+
+static void stand_by_for(int handshakes) {
+  block_handshakes();
+  bystanders++;
+  while (handshakes--) answer_handshake();
+}
+
+static void answer_until_the_end(void) {
+  while (collection_is_pending()) handshake_is_pending() ? answer_handshake() : nap(50);
+}
+
+static atomic_bool has_stored;
+
+// Nothing is traced until every thread has been scanned.
+static void *hold_back_tracing(void *unused) {
+  stand_by_for(HANDSHAKES_BEFORE_SCAN);
+  while (!has_stored || !cycle_is_held) nap(50);
+  answer_until_the_end();
+  return unused;
+}
+
+static void *load_once_scanned(void *unused) {
+  stand_by_for(HANDSHAKES_BEFORE_SCAN + 1);
+  cell *tail = GYRE_LOAD(GYRE_LOAD(root)->next);
+  cycle_is_held = true;
+  answer_until_the_end();
+  gyre_release(gyre_retain(tail));  // Which warns if it has been freed.
+  return unused;
+}
+
+static void make_list(void) { GYRE_STORE(root, new_list(2)); }
+
+// What the store overwrites is then on a stack that has been scanned, and nowhere else.
+CASE(SingleStep, MarkingThatStartsAtAnyInstructionOfAStoreSeesWhatItOverwrites, CONCURRENT) {
+  if (test_is_under_asan()) skip_case();
+  start_stepping();
+  do {
+    elsewhere(make_list);
+    pthread_t holder, loader;
+    steps = bystanders = has_stored = cycle_is_held = 0;
+    CHECK(!gyre_thread_create(&holder, NULL, hold_back_tracing, NULL));
+    CHECK(!gyre_thread_create(&loader, NULL, load_once_scanned, NULL));
+    while (bystanders < 2) nap(50);
+    test_scrub_stack();
+    step_through_store(GYRE_LOAD(root), NULL);
+    if (steps <= chosen_step) request_collection();
+    has_stored = true;
+    pthread_join(holder, NULL);
+    pthread_join(loader, NULL);
+  } while (++chosen_step < steps);
+  CHECK_THAT(steps, >, 20);
 }
