@@ -9,6 +9,8 @@ SWITCHES = {
         "SHADE_THREAD_ROOTS",
         "SHADE_INCOMING",
         "SHADE_OUTGOING",
+        "OLD_STORE_HOLDS",
+        "OLD_STORE_TESTS_POLICIES",
     ],
     "marking_end": [
         "FLUSH_IN_ROUND",
@@ -24,9 +26,16 @@ SWITCHES = {
     "publishing": [
         "PUBLISH_BEFORE_STORE",
         "PROMOTE_ALL_REACHED",
-        "BORN_MARKED",
+        "TRACE_IF_ANY_IS_LARGE",
+        "OLD_STORE_TESTS_VALUE",
         "VALUE_IN_REGISTER",
         "HIDE_UNFINISHED_OBJECT",
+    ],
+    "premarking": [
+        "PREMARK_AT_SCAN",
+        "PREMARK_NEW_BLOCK",
+        "PREMARK_ONLY_ONCE_SCANNED",
+        "UNMARK_ROOM",
     ],
     "rendezvous": [
         "DEFER_IN_SLOW_PATH",

@@ -1,5 +1,5 @@
-// Objects, the store barrier and one cycle of marking, for marking_start.pml and publishing.pml.
-// They define OBJECTS and THREADS.
+// Objects, the store barrier and one cycle of marking, for marking_start.pml, publishing.pml and
+// premarking.pml. They define OBJECTS and THREADS.
 //
 // Objects are numbered from 1, and have one field each. As a value 0 is NULL, and as a holder it is
 // a static field. A handshake can come at any step outside a slow path; rendezvous.pml checks that.
@@ -8,10 +8,15 @@
 
 #define ALL (BIT(OBJECTS + 1) - 2)
 
+#ifndef WHOLESALE
+#define WHOLESALE false
+#endif
+
 byte field[OBJECTS + 1];
 byte globals, locals[THREADS], marked, grey;  // Sets of objects.
 byte held[THREADS];                           // By a thread's stack and registers.
 byte unfinished[THREADS];                     // Has side bytes, and is still at the bump pointer.
+byte room[THREADS];                           // Free, and in a block of the thread's nursery.
 byte inside;                                  // The threads that hold handshakes off.
 bool marking[THREADS], scanned[THREADS];      // WHILE_MARKING and ONCE_SCANNED.
 byte stores_left;
@@ -28,7 +33,7 @@ inline spread_within(region) {
 }
 
 inline check_heap() {
-  found = BIT(field[0]);
+  found = BIT(field[0]) | globals;  // A stray word on a stack can lead to garbage too.
   living = globals;
   for (whose : 0 .. THREADS - 1) {
     found = found | held[whose];
@@ -49,8 +54,15 @@ inline promote(t, roots) {
   :: else
   fi;
   locals[t] = locals[t] & ~found;
-  globals = globals | found;
-  marked = marked | (scanned[t] && KEEPS(BORN_MARKED) -> found : 0)
+  globals = globals | found
+}
+
+// core/local/wholesale.c. It passes over large objects, for which LARGE stands.
+#define LARGE 3
+#define MAY_GUESS(t) (WHOLESALE && (!HAS(locals[t], LARGE) || !KEEPS(TRACE_IF_ANY_IS_LARGE)))
+inline promote_wholesale(t) {
+  globals = globals | (locals[t] & ~BIT(LARGE));
+  locals[t] = locals[t] & BIT(LARGE)
 }
 
 // core/local/collect.c
@@ -87,6 +99,21 @@ inline forget(t) {
   }
 }
 
+// gyre_alloc: the side bytes, and then the bump pointer. The lowest free object comes first.
+inline allocate(t) {
+  d_step {
+    room[t] != 0;
+    unfinished[t] = room[t] & -room[t];
+    room[t] = room[t] & ~unfinished[t];
+    locals[t] = locals[t] | unfinished[t]
+  }
+  d_step {
+    held[t] = held[t] | unfinished[t];
+    unfinished[t] = 0;
+    check_heap()
+  }
+}
+
 // gyre_store_word. The value's last use is the store, so only a register need hold it.
 inline store(t) {
   atomic {
@@ -102,12 +129,23 @@ inline store(t) {
   }
   if
   :: d_step { quiet -> field[holder] = value; check_heap(); holder = 0; value = 0; quiet = false }
-  :: d_step {  // gyre_store_slow: the escape policy, then the snapshot policy.
+  :: d_step {  // gyre_store_among_old
+       !quiet && holder != 0 && (!marking[t] || !KEEPS(OLD_STORE_TESTS_POLICIES)) &&
+           (!HAS(locals[t], value) || !KEEPS(OLD_STORE_TESTS_VALUE));
+       inside = inside | (KEEPS(OLD_STORE_HOLDS) -> BIT(t) : 0)
+     }
+     d_step {
+       field[holder] = value;
+       inside = inside & ~BIT(t);
+       check_heap(); holder = 0; value = 0
+     }
+  :: atomic {  // gyre_store_slow: the escape policy, then the snapshot policy.
        !quiet;
        inside = inside | BIT(t);
        if
-       :: KEEPS(PUBLISH_BEFORE_STORE) -> promote(t, BIT(value))
-       :: else
+       :: d_step { KEEPS(PUBLISH_BEFORE_STORE) -> promote(t, BIT(value)) }
+       :: d_step { HAS(locals[t], value) && MAY_GUESS(t) -> promote_wholesale(t) }
+       :: !KEEPS(PUBLISH_BEFORE_STORE)
        fi;
        SHADE((marking[t] && !scanned[t] && KEEPS(SHADE_INCOMING) -> BIT(value) : 0));
        old = field[holder]
@@ -138,6 +176,7 @@ inline store(t) {
 inline scan_thread(t) {
   collect_nursery(t, held[t]);
   SHADE((KEEPS(SHADE_THREAD_ROOTS) -> held[t] : 0));
+  marked = marked | (KEEPS(PREMARK_AT_SCAN) -> room[t] | unfinished[t] : 0);
   marking[t] = true;
   scanned[t] = true;
   check_heap()
