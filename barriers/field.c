@@ -7,6 +7,8 @@
 static NOINLINE void store_anywhere(void *field, uintptr_t value, gyre_field_kind kind,
                                     const char *site) {
   gyre_thread *thread = gyre_this_context.ready ? gyre_this_context.ready : gyre_get_ready();
+  // The heap may have grown, and a thread that does not allocate would never hear of it.
+  if (UNLIKELY(gyre_this_context.window_size != heap_size())) gyre_update_window(thread);
   gyre_slot slot = describe_slot(thread, field, kind, THIS_SITE(site));
   write_slot(thread, &slot, value, THIS_SITE(site));
   leave_gyre();

@@ -38,9 +38,12 @@ void await_collection(void) {
 
 static const uint64_t handshake_signal = 1 << (SIGURG - 1);
 
-void block_handshakes(void) {
-  CHECK(!syscall(SYS_rt_sigprocmask, SIG_BLOCK, &handshake_signal, NULL, sizeof handshake_signal));
+static void mask_handshakes(int how) {
+  CHECK(!syscall(SYS_rt_sigprocmask, how, &handshake_signal, NULL, sizeof handshake_signal));
 }
+
+void block_handshakes(void) { mask_handshakes(SIG_BLOCK); }
+void unblock_handshakes(void) { mask_handshakes(SIG_UNBLOCK); }
 
 bool handshake_is_pending(void) {
   sigset_t signals;

@@ -15,6 +15,7 @@ void await_collection(void);
 
 // By a system call, since Gyre keeps libc from blocking it.
 void block_handshakes(void);
+void unblock_handshakes(void);
 bool handshake_is_pending(void);
 
 // Takes the pending handshake, and blocks the next.

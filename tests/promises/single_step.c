@@ -2,6 +2,7 @@
 // load.
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -133,6 +134,29 @@ CASE(SingleStep, ACycleAtAnyInstructionOfAStoreAmongOldObjectsLosesNothing, MOVI
   CHECK_THAT(steps, >, 20);
 }
 
+// The tail lies amid garbage, where no stale address of a block or of its neighbour keeps it.
+static void make_list(void) {
+  gyre_keep_alive(gyre_alloc_bytes(200));
+  cell *tail = new_cell(1);
+  gyre_keep_alive(gyre_alloc_bytes(200));
+  cell *head = new_cell(2);
+  GYRE_STORE(head->next, tail);
+  GYRE_STORE(root, head);
+}
+
+// This thread first enters Gyre while the heap is still empty.
+CASE(SingleStep, AThreadThatNeverAllocatesStoresAmongOldObjectsInline, MOVING_PLANS) {
+  enum { MOST_INLINE_STEPS = 80 };
+  if (test_is_under_asan()) skip_case();
+  start_stepping();
+  chosen_step = LONG_MAX;
+  elsewhere(make_list);
+  gyre_collect_local();
+  GYRE_STORE(GYRE_LOAD(root)->next, NULL);
+  step_through_store(GYRE_LOAD(root), NULL);
+  CHECK_THAT(steps, <, MOST_INLINE_STEPS);
+}
+
 enum { HANDSHAKES_BEFORE_SCAN = 2 };
 static atomic_int bystanders;
 
@@ -142,17 +166,13 @@ static void stand_by_for(int handshakes) {
   while (handshakes--) answer_handshake();
 }
 
-static void answer_until_the_end(void) {
-  while (collection_is_pending()) handshake_is_pending() ? answer_handshake() : nap(50);
-}
-
 static atomic_bool has_stored;
 
 // Nothing is traced until every thread has been scanned.
 static void *hold_back_tracing(void *unused) {
   stand_by_for(HANDSHAKES_BEFORE_SCAN);
   while (!has_stored || !cycle_is_held) nap(50);
-  answer_until_the_end();
+  unblock_handshakes();
   return unused;
 }
 
@@ -160,12 +180,11 @@ static void *load_once_scanned(void *unused) {
   stand_by_for(HANDSHAKES_BEFORE_SCAN + 1);
   cell *tail = GYRE_LOAD(GYRE_LOAD(root)->next);
   cycle_is_held = true;
-  answer_until_the_end();
+  unblock_handshakes();
+  await_collection();
   gyre_release(gyre_retain(tail));  // Which warns if it has been freed.
   return unused;
 }
-
-static void make_list(void) { GYRE_STORE(root, new_list(2)); }
 
 // What the store overwrites is then on a stack that has been scanned, and nowhere else.
 CASE(SingleStep, MarkingThatStartsAtAnyInstructionOfAStoreSeesWhatItOverwrites, CONCURRENT) {
@@ -174,7 +193,9 @@ CASE(SingleStep, MarkingThatStartsAtAnyInstructionOfAStoreSeesWhatItOverwrites, 
   do {
     elsewhere(make_list);
     pthread_t holder, loader;
-    steps = bystanders = has_stored = cycle_is_held = 0;
+    steps = 0;
+    bystanders = 0;
+    has_stored = cycle_is_held = false;
     CHECK(!gyre_thread_create(&holder, NULL, hold_back_tracing, NULL));
     CHECK(!gyre_thread_create(&loader, NULL, load_once_scanned, NULL));
     while (bystanders < 2) nap(50);
