@@ -22,7 +22,7 @@ cycles() { on_gyre GC_PRINT_STATS=1 "$@" $client --churn 2>&1 | grep -c '^gyre: 
 (($(cycles) > 0))
 (($(cycles GC_DONT_GC=1) == 0))
 (($(cycles GC_INITIAL_HEAP_SIZE=100M) == 0))
-(($(cycles GC_MAXIMUM_HEAP_SIZE=2m) > $(cycles)))
+(($(cycles GC_MAXIMUM_HEAP_SIZE=1m) > $(cycles)))
 [[ $(on_gyre GC_MAXIMUM_HEAP_SIZE=lots $client --churn 2>&1) == *"GC_MAXIMUM_HEAP_SIZE is not a size"* ]]
 
 echo "A call that cannot be honoured"

@@ -81,9 +81,12 @@ TEST_F(Wholesale, EndsSoonAfterObjectsStopSurviving) {
   Briefly([] {
     node *chain = GrowUntilPublishingIsWholesale();
     for (size_t i = 0; i < 20 * kLargestRound / sizeof(node); i++) chain = Extend(chain);
+    // This round, which may earn the longest guess, and the rounds of that guess.
+    uint64_t last = test_stats().local_collections + 1 + 7;
+    while (test_stats().local_collections < last) test_churn(16 << 10);
     uint64_t promoted = test_stats().promoted_bytes;
-    test_churn(40 * kLargestRound);
-    EXPECT_LT(test_stats().promoted_bytes - promoted, 10 * kLargestRound);
+    test_churn(16 * kLargestRound);
+    EXPECT_LT(test_stats().promoted_bytes - promoted, kLargestRound / 4);
     gyre_keep_alive(chain);
   });
 }
