@@ -83,7 +83,7 @@ static void take_neighbours(gyre_thread *thread, gyre_block *block) {
   enum { GROUP = 32 };
   gyre_nursery *nursery = &thread->nursery;
   if (!nursery->dies_young || LOAD_RELAXED(&gyre_threads.count) == 1 ||
-      gyre_bytes_in_use() > gyre_settings.max_heap / 2)
+      gyre_bytes_in_use() + GROUP * BLOCK_SIZE > gyre_settings.max_heap / 2)
     return;
   gyre_chunk *chunk = block_chunk(block);
   uint64_t group = bit_run(align_down(block_number(block) % CHUNK_BLOCKS, GROUP), GROUP);
