@@ -7,6 +7,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/os.h"
+#include "core/base/paths.h"
 #include "core/base/report.h"
 #include "core/base/stats.h"
 
@@ -137,6 +138,7 @@ void gyre_fix_settings(void) {
   settings->log |= read_switch("GYRE_LOG");
   if (!settings->snapshot) settings->snapshot = read_path("GYRE_SNAPSHOT", snapshot_path);
   if (!settings->trace) settings->trace = read_path("GYRE_TRACE", trace_path);
+  if (settings->snapshot || settings->trace) gyre_claim_paths();
   if (!settings->tagging.address_mask) {
     settings->tagging = (gyre_tagging){.tag_mask = GYRE_GRANULE - 1, .address_mask = UINTPTR_MAX};
   }

@@ -173,7 +173,7 @@ __attribute__((destructor(101))) static void finish(void) {
 void gyre_start_trace(void) {
   if (!gyre_settings.trace) return;
   surroundings outside = shut_out_signals();
-  gyre_open_trace_file(gyre_settings.trace);
+  gyre_open_trace_file();
   recorder *memory = gyre_map(sizeof *memory);
   if (!memory) gyre_no_memory_for("the trace");
   STORE_RELEASE(&ring, memory);

@@ -4,31 +4,29 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/base/os.h"
+#include "core/base/paths.h"
 #include "core/base/report.h"
+#include "core/base/settings.h"
 #include "core/monitor/trace_event.h"
 
 enum { UNOPENED, OPENING, OPEN, CLOSED };
-enum { SUFFIX_ROOM = 16 };
 
 static struct {
   uint32_t state, appending;
-  int descriptor;
+  int descriptor;  // 0 if there is none.
   struct stat identity;
-  char path[2 * PATH_MAX + SUFFIX_ROOM];  // Absolute, since a child may have changed directory.
-  size_t common_length;                   // Before this process's suffix.
+  gyre_path path;
 } file;
 
-static const char taken[] = "another process is writing it";
+static const char taken[] = "another process is writing it; put %p in the name";
 
 // Each of these three returns NULL, or what went wrong.
 static const char *write_all(const char *text, const char *end) {
@@ -55,28 +53,31 @@ static const char *begin_file(void) {
   return write_all(text, gyre_format_trace_opening(text, getpid()));
 }
 
-static const char *open_file(bool with_suffix) {
-  if (with_suffix) snprintf(file.path + file.common_length, SUFFIX_ROOM, ".%d", getpid());
+static const char *open_file(void) {
   int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
-  int opened = (int)syscall(SYS_openat, AT_FDCWD, file.path, flags, 0666);
+  int opened = (int)syscall(SYS_openat, AT_FDCWD, file.path.text, flags, 0666);
   if (opened < 0) return errno == ENXIO ? "it is not a regular file" : strerrordesc_np(errno);
   // If the program has closed a standard stream, what it prints must not come here.
   file.descriptor = opened > STDERR_FILENO ? opened : fcntl(opened, F_DUPFD_CLOEXEC, 3);
   if (file.descriptor != opened) syscall(SYS_close, opened);
   const char *problem = begin_file();
-  if (problem) syscall(SYS_close, file.descriptor);
+  if (problem) syscall(SYS_close, EXCHANGE(&file.descriptor, 0));
   return problem;
 }
 
-void gyre_open_trace_file(const char *path) {
-  char *end = file.path;
-  if (*path != '/' && getcwd(file.path, PATH_MAX)) end = stpcpy(end + strlen(end), "/");
-  file.common_length = stpcpy(end, path) - file.path;
-  const char *problem = open_file(false);
-  // A program that this one's parent has started inherits the setting.
-  if (problem == taken) problem = open_file(true);
-  if (problem) gyre_fatal("GYRE_TRACE: cannot write %.400s: %s", file.path, problem);
-  STORE(&file.state, OPEN);
+static void give_up(const char *problem) {
+  gyre_print("GYRE_TRACE: the trace ends here: cannot write %.400s: %s", file.path.text, problem);
+}
+
+void gyre_open_trace_file(void) {
+  gyre_path_for_this_process(gyre_settings.trace, &file.path);
+  const char *problem = open_file();
+  if (problem == taken) {  // Not fatal, since a program that another starts inherits the setting.
+    give_up(problem);
+  } else if (problem) {
+    gyre_fatal("GYRE_TRACE: cannot write %.400s: %s", file.path.text, problem);
+  }
+  STORE(&file.state, problem ? CLOSED : OPEN);
 }
 
 // A program may close descriptors that it knows nothing of, and the number may then be another's.
@@ -90,16 +91,12 @@ static const char *write_if_ours(const char *text, const char *end) {
   return is_still_ours() ? write_all(text, end) : "the program has closed it";
 }
 
-static void give_up(const char *problem) {
-  gyre_print("GYRE_TRACE: the trace ends here: cannot write %.400s: %s", file.path, problem);
-}
-
 void gyre_append_to_trace(const char *text, const char *end) {
   if (text == end) return;
   const char *problem = NULL;
   FETCH_ADD(&file.appending, 1);
   if (COMPARE_AND_SWAP(&file.state, UNOPENED, OPENING)) {
-    problem = open_file(true);
+    problem = open_file();
     if (!problem) STORE(&file.state, OPEN);
   }
   while (!problem && LOAD(&file.state) == OPENING) sched_yield();
@@ -120,7 +117,8 @@ void gyre_close_trace_file(uint64_t deadline) {
 }
 
 void gyre_leave_trace_file_to_parent(void) {
-  if (file.state != UNOPENED && is_still_ours()) syscall(SYS_close, file.descriptor);
-  file.state = UNOPENED;
+  if (file.descriptor && is_still_ours()) syscall(SYS_close, file.descriptor);
+  file.descriptor = 0;
+  file.state = gyre_path_for_this_process(gyre_settings.trace, &file.path) ? UNOPENED : CLOSED;
   file.appending = 0;
 }

@@ -7,8 +7,8 @@
 
 #include "core/base/base.h"
 
-// It is fatal if the file cannot be written.
-void gyre_open_trace_file(const char *path);
+// It is fatal if the file cannot be written, unless that is because another process has it.
+void gyre_open_trace_file(void);
 
 // If that fails, says why, and takes nothing more.
 void gyre_append_to_trace(const char *text, const char *end);
@@ -16,7 +16,8 @@ void gyre_append_to_trace(const char *text, const char *end);
 // Waits for the appends that have begun, until `deadline`, and ends the array.
 void gyre_close_trace_file(uint64_t deadline);
 
-// The child opens its own when it has something to write, so one that only calls exec leaves none.
+// If the setting gives the child a file, it opens that when it has something to write. So one that
+// only calls exec leaves none.
 void gyre_leave_trace_file_to_parent(void);
 
 #endif  // GYRE_CORE_MONITOR_TRACE_FILE_H_

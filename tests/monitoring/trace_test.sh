@@ -63,12 +63,19 @@ run_to_its_death die kill
 repair
 holds trace.json 'count("cycle (") == 1'
 
-echo "Each child that uses Gyre has a file of its own"
+echo "Children leave the file to their parent"
 run have_children "${subject[@]}" collect
+says 'cannot write .*/trace.json: another process is writing it; put %p in the name'
+[[ $(wc -l <errors) == 1 && $(echo trace*) == trace.json ]]
 is_sound trace.json
 holds trace.json '.[0].pid == $run.pid' 'count("local collection") == 10 and count("cycle (") == 1'
-children=$(head -n 2 figures | jq -r '"trace.json.\(.pid)"' | sort)
-[[ $(printf '%s\n' trace.json.* | sort) == "$children" ]]
+
+echo "With %p, each process that uses Gyre has a file of its own"
+GYRE_TRACE=each.%p.%p run have_children "${subject[@]}" collect
+files=$(jq -r '"each.\(.pid).\(.pid)"' figures)
+[[ ! -s errors && $(printf '%s\n' each.* | sort) == "$(sort <<<"$files")" ]]
+holds "$(tail -n 1 <<<"$files")" 'count("local collection") == 10 and count("cycle (") == 1'
+children=$(head -n 2 <<<"$files")
 for file in $children; do
   is_sound "$file"
   holds "$file" ".[0].pid == ${file##*.}" 'count("local collection") == 0 and count("cycle (") == 1'
