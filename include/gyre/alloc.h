@@ -19,9 +19,9 @@
 
 // A T whose last member, a flexible array of fields that its layout leaves out, has `count` of
 // them.
-#define GYRE_NEW_WITH_FIELDS(T, member, count)                                                  \
-  ((T *)gyre_alloc_fields(GYRE_LAYOUT_OF(T), offsetof(T, member), GYRE_MEMBER_KIND_(T, member), \
-                          count))
+#define GYRE_NEW_WITH_FIELDS(T, member, count)                    \
+  ((T *)gyre_alloc_fields(GYRE_LAYOUT_OF(T), offsetof(T, member), \
+                          GYRE_KIND_OF_(GYRE_FIRST_OF_(((T *)0)->member)), count))
 
 // A new array of `count` Ts that starts with as many of the `old_count` at `array` as fit, and is
 // zero beyond them. The old array stays valid, and may be NULL.

@@ -6,16 +6,13 @@
 #include <gyre/barrier.h>
 #include <gyre/field_type.h>
 
-#define GYRE_POINTER_KIND_(field)           \
-  ((gyre_field_kind)(GYRE_KIND_OF_(field) + \
-                     0 * sizeof(char[GYRE_KIND_OF_(field) == GYRE_KIND_TAGGED ? -1 : 1])))
 #define GYRE_UNIQUE_ GYRE_JOIN(gyre_value_, __COUNTER__)
 
 // An ordinary pointer to the object, or NULL.
 #define GYRE_LOAD(field) \
-  ((GYRE_VALUE_TYPE_(field))gyre_use_word(gyre_read_word(&(field), GYRE_POINTER_KIND_(field))))
+  ((GYRE_LOADED_TYPE_(field))gyre_use_word(gyre_read_word(&(field), GYRE_POINTER_KIND_(field))))
 
-#define GYRE_STORE(field, value) GYRE_STORE_(field, value, GYRE_SITE_(field), GYRE_UNIQUE_)
+#define GYRE_STORE(field, value) GYRE_STORE_(field, value, GYRE_SITE_(#field), GYRE_UNIQUE_)
 #define GYRE_STORE_(field, value, site, checked)                                      \
   __extension__({                                                                     \
     GYRE_CHECKED_VALUE_(checked, field, value);                                       \
@@ -24,7 +21,7 @@
 
 // Stores atomically, and returns what the field held.
 #define GYRE_EXCHANGE(field, value) \
-  GYRE_EXCHANGE_(field, value, GYRE_SITE_(field), GYRE_UNIQUE_, GYRE_UNIQUE_)
+  GYRE_EXCHANGE_(field, value, GYRE_SITE_(#field), GYRE_UNIQUE_, GYRE_UNIQUE_)
 #define GYRE_EXCHANGE_(field, value, site, checked, old)                                      \
   __extension__({                                                                             \
     GYRE_CHECKED_VALUE_(checked, field, value);                                               \
@@ -36,7 +33,7 @@
 // Stores atomically if the field refers to the same object as `expected`, and returns whether it
 // did. Like GYRE_EXCHANGE, it is sequentially consistent.
 #define GYRE_COMPARE_AND_SWAP(field, expected, value) \
-  GYRE_COMPARE_AND_SWAP_(field, expected, value, GYRE_SITE_(field), GYRE_UNIQUE_, GYRE_UNIQUE_)
+  GYRE_COMPARE_AND_SWAP_(field, expected, value, GYRE_SITE_(#field), GYRE_UNIQUE_, GYRE_UNIQUE_)
 #define GYRE_COMPARE_AND_SWAP_(field, expected, value, site, checked_expected, checked)       \
   __extension__({                                                                             \
     GYRE_CHECKED_VALUE_(checked_expected, field, expected);                                   \

@@ -7,6 +7,8 @@
 #include <gyre/context.h>
 #include <gyre/type_names.h>
 
+#define GYRE_TAGGED_MESSAGE_ "a tagged field needs GYRE_RECORD, or a store whose name ends in _REF"
+
 #ifdef __cplusplus
 
 extern "C++" {
@@ -28,11 +30,28 @@ template <typename Value, int Kind>
 const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> &);
 template <typename Value, int Kind>
 const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
+
+template <typename Other>
+char gyre_size_if_pointer_(const Other &);
+template <typename Target>
+Target *gyre_size_if_pointer_(Target *const &);
+
+template <int Kind>
+struct gyre_untagged_ {
+  static_assert(Kind != GYRE_KIND_TAGGED, GYRE_TAGGED_MESSAGE_);
+  char gyre_kind[Kind];
+};
+template <typename Value, int Kind>
+gyre_untagged_<Kind> gyre_untagged_of_(const gyre_field<Value, Kind> &);
 }
 
 #define GYRE_FIELD_OF_(Value, kind, name) gyre_field<Value, kind>
 #define GYRE_VALUE_TYPE_(field) decltype(gyre_value_of(field))
-#define GYRE_FIRST_FIELD_(member) gyre_first_of(member)
+#define GYRE_LOADED_TYPE_(field) GYRE_VALUE_TYPE_(field)
+#define GYRE_POINTER_KIND_(field) GYRE_KIND_OF_(gyre_untagged_of_(field))
+#define GYRE_MAY_BE_FIELDS_(member) (sizeof gyre_size_if_pointer_(member) == 1)
+#define GYRE_FIRST_OF_(member) gyre_first_of(member)
+#define GYRE_FIRST_FIELD_(member) GYRE_FIRST_OF_(member)
 #define GYRE_CHECKED_VALUE_(name, field, value) GYRE_VALUE_TYPE_(field) name = (value)
 
 #else
@@ -48,22 +67,47 @@ const gyre_field<Value, Kind> &gyre_first_of(const gyre_field<Value, Kind> *);
   }
 #define GYRE_VALUE_TYPE_(field) __typeof__((void)0, (field).gyre_value[0])
 #define GYRE_IS_POINTER_(value) (__builtin_classify_type(value) == __builtin_classify_type(""))
-#define GYRE_FIRST_FIELD_(member) \
-  (*__builtin_choose_expr(GYRE_IS_POINTER_(member), member, &(member)))
+#define GYRE_IS_STRUCT_(value) \
+  (__builtin_classify_type(*(__typeof__(value) *)0) == __builtin_classify_type(*(gyre_context *)0))
+#define GYRE_IS_ARRAY_(value) \
+  (!__builtin_types_compatible_p(__typeof__(value), __typeof__((void)0, value)))
+
+// These come first in a macro, so that the compiler's first error says what is wrong.
+#define GYRE_CHECK_FIELD_(field)                                                                  \
+  _Static_assert(GYRE_IS_STRUCT_(field), "this needs a GYRE_FIELD, not a pointer or an address"); \
+  _Static_assert(GYRE_KIND_OF_(field) != GYRE_KIND_TAGGED, GYRE_TAGGED_MESSAGE_)
+#define GYRE_LOADED_TYPE_(field)         \
+  __typeof__((void)sizeof(struct {       \
+               GYRE_CHECK_FIELD_(field); \
+               char gyre_unused_;        \
+             }),                         \
+             (field).gyre_value[0])
+#define GYRE_POINTER_KIND_(field) GYRE_KIND_OF_(field)
+
+// After a layout's assertion has failed, the stand-in field saves pages of further errors.
+#define GYRE_FIRST_OF_(member) (*__builtin_choose_expr(GYRE_IS_ARRAY_(member), member, &(member)))
+#define GYRE_MAY_BE_FIELDS_(member) GYRE_IS_STRUCT_(GYRE_FIRST_OF_(member))
+#define GYRE_FIRST_FIELD_(member)                                            \
+  __builtin_choose_expr(GYRE_MAY_BE_FIELDS_(member), GYRE_FIRST_OF_(member), \
+                        *(gyre_tagged_field *)0)
 
 // C only warns when pointer types differ, so the conversion is checked here.
-#define GYRE_CHECKED_VALUE_(name, field, value)                                                  \
-  __auto_type name = (value);                                                                    \
-  _Static_assert(GYRE_IS_POINTER_(name) &&                                                       \
-                     (__builtin_types_compatible_p(__typeof__(name), void *) ||                  \
-                      __builtin_types_compatible_p(__typeof__(1 ? (field).gyre_value[0] : name), \
-                                                   GYRE_VALUE_TYPE_(field))),                    \
-                 "the value's type is not the field's")
+#define GYRE_CHECKED_VALUE_(name, field, value)                                                 \
+  GYRE_CHECK_FIELD_(field);                                                                     \
+  __auto_type name = (value);                                                                   \
+  _Static_assert(GYRE_IS_POINTER_(name),                                                        \
+                 "the value must be a pointer or NULL; read a field with GYRE_LOAD");           \
+  _Static_assert(__builtin_types_compatible_p(__typeof__(name), void *) ||                      \
+                     __builtin_types_compatible_p(__typeof__(1 ? (field).gyre_value[0] : name), \
+                                                  GYRE_VALUE_TYPE_(field)),                     \
+                 "a GYRE_FIELD(T) takes a T *, and this value has another type")
 
 #endif
 
 #define GYRE_KIND_OF_(field) ((gyre_field_kind)sizeof((field).gyre_kind))
-#define GYRE_SITE_(field) #field " at " __FILE__ ":" GYRE_TEXT(__LINE__)
+
+// The outermost macro makes the text, so that a GYRE_LOAD in it appears as it was written.
+#define GYRE_SITE_(text) text " at " __FILE__ ":" GYRE_TEXT(__LINE__)
 
 // A reference to a T, or NULL. In C each use is a new type: give it a name with typedef to declare
 // a field `extern`, to pass it by address or to allocate an array of them.

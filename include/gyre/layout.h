@@ -27,6 +27,7 @@ GYRE_END_DECLARATIONS
 // GYRE_LAYOUT(T, members...) names all the fields of T, which is a typedef name. A member is a
 // field, an array of fields, or a path to one in a nested struct.
 #define GYRE_LAYOUT(...)                                          \
+  GYRE_EACH(GYRE_CHECK_MEMBER_, __VA_ARGS__)                      \
   GYRE_NOTE_(GYRE_FIRST_ARGUMENT_(__VA_ARGS__, end), __VA_ARGS__) \
   GYRE_LAYOUT_(GYRE_FIRST_ARGUMENT_(__VA_ARGS__, end), __VA_ARGS__)
 #define GYRE_FIRST_ARGUMENT_(first, ...) first
@@ -35,7 +36,6 @@ GYRE_END_DECLARATIONS
 #define GYRE_LAYOUT_(T, ...)                                                           \
   __attribute__((unused)) static const gyre_field_run GYRE_JOIN(                       \
       gyre_runs_of_, T)[] = {GYRE_EACH(GYRE_RUN_, __VA_ARGS__){0, 0, GYRE_KIND_DATA}}; \
-  GYRE_EACH(GYRE_CHECK_ALIGNED_, __VA_ARGS__)                                          \
   __attribute__((unused)) static const gyre_layout GYRE_JOIN(gyre_layout_of_, T) = {   \
       GYRE_TEXT(T), sizeof(T), __alignof__(T), GYRE_JOIN(gyre_runs_of_, T),            \
       GYRE_EACH(GYRE_FIRST_KINDS_, __VA_ARGS__) 0}
@@ -44,8 +44,11 @@ GYRE_END_DECLARATIONS
 #define GYRE_MEMBER_WORDS_(T, member) (sizeof(((T *)0)->member) / (sizeof(gyre_word)))
 #define GYRE_RUN_(T, member) \
   {offsetof(T, member), GYRE_MEMBER_WORDS_(T, member), GYRE_MEMBER_KIND_(T, member)},
-#define GYRE_CHECK_ALIGNED_(T, member)                                                   \
-  GYRE_STATIC_ASSERT(offsetof(T, member) % sizeof(gyre_word) == 0 && sizeof(T) % 8 == 0, \
+#define GYRE_CHECK_MEMBER_(T, member)                                                          \
+  GYRE_STATIC_ASSERT(GYRE_MAY_BE_FIELDS_(((T *)0)->member),                                    \
+                     #T "." #member                                                            \
+                        " is in GYRE_LAYOUT, so it must be a GYRE_FIELD or an array of them"); \
+  GYRE_STATIC_ASSERT(offsetof(T, member) % sizeof(gyre_word) == 0 && sizeof(T) % 8 == 0,       \
                      "a field must be aligned to 8 bytes");
 #define GYRE_KINDS_BELOW_(word) ((word) < 32 ? ((uint64_t)1 << (2 * (word) % 64)) - 1 : UINT64_MAX)
 #define GYRE_FIRST_KINDS_(T, member)                                            \

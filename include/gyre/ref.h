@@ -62,10 +62,10 @@ GYRE_END_DECLARATIONS
 #define GYRE_RECORD(field) gyre_ref_from_bits(gyre_read_word(&(field), GYRE_KIND_OF_(field)))
 
 #define GYRE_STORE_REF(field, ref) \
-  GYRE_WITH_REF_(gyre_store_word, field, ref, GYRE_SITE_(field), GYRE_UNIQUE_)
+  GYRE_WITH_REF_(gyre_store_word, field, ref, GYRE_SITE_(#field), GYRE_UNIQUE_)
 #define GYRE_EXCHANGE_REF(field, ref) \
   gyre_ref_from_bits(                 \
-      GYRE_WITH_REF_(gyre_exchange_word, field, ref, GYRE_SITE_(field), GYRE_UNIQUE_))
+      GYRE_WITH_REF_(gyre_exchange_word, field, ref, GYRE_SITE_(#field), GYRE_UNIQUE_))
 #define GYRE_WITH_REF_(operation, field, ref, site, value)         \
   __extension__({                                                  \
     gyre_ref value = (ref);                                        \
@@ -73,7 +73,7 @@ GYRE_END_DECLARATIONS
   })
 
 #define GYRE_COMPARE_AND_SWAP_REF(field, expected, ref) \
-  GYRE_COMPARE_AND_SWAP_REF_(field, expected, ref, GYRE_SITE_(field), GYRE_UNIQUE_, GYRE_UNIQUE_)
+  GYRE_COMPARE_AND_SWAP_REF_(field, expected, ref, GYRE_SITE_(#field), GYRE_UNIQUE_, GYRE_UNIQUE_)
 #define GYRE_COMPARE_AND_SWAP_REF_(field, expected, ref, site, old, value)                      \
   __extension__({                                                                               \
     gyre_ref old = (expected), value = (ref);                                                   \

@@ -11,10 +11,15 @@ mapfile -t mistakes < <(grep -oE 'MISTAKE_[A-Z_]+' "$source")
 status=0
 
 check() {
+  local mistake advice errors
   "$@" "${includes[@]}" "${warnings[@]}" -O2 -S -o /dev/null "$source" || status=1
   for mistake in "${mistakes[@]}"; do
-    if "$@" "${includes[@]}" -fsyntax-only "-D$mistake" "$source" 2>/dev/null; then
+    advice=$(sed -n "s|.*($mistake) *// ||p" "$source")
+    if errors=$("$@" "${includes[@]}" -fsyntax-only "-D$mistake" "$source" 2>&1); then
       echo "$* accepts $mistake"
+      status=1
+    elif [[ $* == *'-x c '* && $(grep -m 1 'error:' <<<"$errors") != *"$advice"* ]]; then
+      echo "$* does not start with \"$advice\" for $mistake:"$'\n'"$errors"
       status=1
     fi
   done

@@ -79,6 +79,12 @@ FATAL_CASE(OutOfMemory, WithNoHandlerNamesTheLimit, ALL_PLANS, SIGABRT,
   hoard();
 }
 
+FATAL_CASE(Fatal, QuotesAStoreAsItWasWritten, CONCURRENT, SIGABRT,
+           "store to GYRE_LOAD.root.->next at tests/api/errors.c:") {
+  GYRE_STORE(root, gyre_alloc_bytes(sizeof(cell)));
+  GYRE_STORE(GYRE_LOAD(root)->next, new_cell(1));
+}
+
 static __attribute__((noinline)) void ask_for_too_much(void) {
   gyre_keep_alive(gyre_alloc_bytes(SIZE_MAX));
 }

@@ -1,4 +1,5 @@
 // Right as it stands, in C and in C++. Each MISTAKE_ macro adds one line that must not compile.
+// A comment beside the macro is part of the first error in C.
 
 #include <gyre/gyre.h>
 
@@ -10,6 +11,7 @@ struct node {
   gyre_tagged_field value;
   long key;
   node *plain;
+  node_field *plain_array;
 };
 GYRE_LAYOUT(node, left, right, parent, value);
 
@@ -39,6 +41,8 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
   GYRE_AFTER_SLICE_WRITE(fields, 2);
   GYRE_ADD_ROOTS(&tree, 1);
   gyre_ref ref = GYRE_RECORD(constant->value);
+  b = GYRE_LOAD(GYRE_LOAD(GYRE_EXCHANGE(fields++[0], b)->left)->right);
+  for (node *at = GYRE_LOAD(tree); at; at = GYRE_LOAD(at->left)) at->key++;
   *number = GYRE_LOAD(constant->left)->key + GYRE_LOAD(constant->parent)->key;
 
 #if defined(MISTAKE_ASSIGN_A_POINTER)
@@ -55,24 +59,34 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
   if (a->left) *number = 0;
 #elif defined(MISTAKE_COPY_A_STRUCT)
   *a = *b;
-#elif defined(MISTAKE_STORE_THE_WRONG_TYPE)
+#elif defined(MISTAKE_STORE_THE_WRONG_TYPE)  // has another type
   GYRE_STORE(a->left, number);
-#elif defined(MISTAKE_STORE_AN_INTEGER)
+#elif defined(MISTAKE_STORE_AN_INTEGER)  // must be a pointer
   GYRE_STORE(a->left, *number);
 #elif defined(MISTAKE_STORE_AWAY_CONST)
   GYRE_STORE(a->left, constant);
-#elif defined(MISTAKE_STORE_TO_A_PLAIN_POINTER)
+#elif defined(MISTAKE_STORE_TO_A_PLAIN_POINTER)  // needs a GYRE_FIELD
   GYRE_STORE(a->plain, b);
 #elif defined(MISTAKE_EXPECT_THE_WRONG_TYPE)
   GYRE_COMPARE_AND_SWAP(a->left, number, b);
-#elif defined(MISTAKE_LOAD_A_TAGGED_FIELD)
+#elif defined(MISTAKE_LOAD_A_TAGGED_FIELD)  // needs GYRE_RECORD
   (void)GYRE_LOAD(a->value);
 #elif defined(MISTAKE_DEREFERENCE_A_REF)
   *number = ((node *)ref)->key;
-#elif defined(MISTAKE_ALLOCATE_WITH_NO_LAYOUT)
+#elif defined(MISTAKE_ALLOCATE_WITH_NO_LAYOUT)  // gyre_layout_of_gyre_stats
   (void)GYRE_NEW(gyre_stats);
-#elif defined(MISTAKE_LAY_OUT_A_PLAIN_POINTER)
+#elif defined(MISTAKE_LAY_OUT_A_PLAIN_POINTER)  // node.plain is in GYRE_LAYOUT
   GYRE_LAYOUT(node, plain);
+#elif defined(MISTAKE_LAY_OUT_A_POINTER_TO_FIELDS)  // node.plain_array is in GYRE_LAYOUT
+  GYRE_LAYOUT(node, plain_array);
+#elif defined(MISTAKE_LOAD_A_PLAIN_POINTER)  // needs a GYRE_FIELD
+  b = GYRE_LOAD(a->plain);
+#elif defined(MISTAKE_STORE_A_FIELD)  // read a field with GYRE_LOAD
+  GYRE_STORE(a->left, b->left);
+#elif defined(MISTAKE_STORE_A_POINTER_IN_A_TAGGED_FIELD)  // ends in _REF
+  GYRE_STORE(a->value, NULL);
+#elif defined(MISTAKE_ALLOCATE_WITH_A_TAIL_OF_NO_FIELDS)
+  (void)GYRE_NEW_WITH_FIELDS(node, key, 1);
 #endif
 
   return GYRE_COMPARE_AND_SWAP(a->left, b, a) && GYRE_COMPARE_AND_SWAP_REF(a->value, ref, ref) &&
