@@ -20,6 +20,7 @@ has "$(root_of in_writer)" '^  stack word in hold_while_writing\(\), on thread'
 has "$(root_of on_fibre)" '^  stack word in hold_on_fibre\(\), on fibre 0x[0-9a-f]+, suspended$'
 has "$(root_of left_at_home)" '^  stack word in traveller\(\), on thread'
 has "$(root_of value)" 'key_holder$' "ephemeron's key\) -> second_key" "ephemeron's key\) -> value"
+lacks "$(root_of asleep)" '0x[0-9a-f]+\(\)'
 lacks "$(heap summary --top 0 roots.heap)" 'dead_'
 
 echo "Types"
@@ -38,9 +39,14 @@ has "$(heap why types.heap in_tagged)" '\.tagged -> in_tagged'
 echo "A leak"
 subject leak 1000
 has "$(heap diff before.heap after.heap)" '\+1,000 +\+31\.2 KiB +33\.2 KiB  session$' \
-  '\+3,000 +\+250\.0 KiB .* in all$'
+  '\+3,000 +\+250\.0 KiB .* in all$' \
+  '\+1,000 +\+203\.1 KiB +203\.1 KiB  static field the_server \.closed\.buffer -> uint8_t\[\]$'
+lacks "$(heap diff before.heap after.heap)" 'buckets'
+lacks "$(heap diff after.heap before.heap)" 'by the path'
+has "$(heap why after.heap uint8_t)" '^uint8_t\[\]: 1,064 objects'
 has "$(heap why after.heap session --top 1)" '^1,000 objects' 'the_server$' '\.closed -> session'
-has "$(heap summary after.heap)" '^ +1,064 +33\.2 KiB .* 266\.0 KiB  session$'
+has "$(heap summary after.heap)" '^ +1,064 +33\.2 KiB .* 266\.0 KiB  session$' \
+  '^ +64 +2\.0 KiB  static field the_server \.buckets\[\] -> session$'
 has "$(heap map after.heap)" 'class="pinned"' 'class="live"'
 
 echo "Threads that move objects about, beside a collector"

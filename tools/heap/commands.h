@@ -5,6 +5,8 @@
 
 #include "tools/heap/types.h"
 
+enum { MAX_ROUTES = 10 };  // In a summary or a diff. `why` has them all.
+
 void print_summary(const typed_heap *typed, size_t top);
 
 // `subject` is a type's name or an address.

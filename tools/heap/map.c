@@ -7,7 +7,7 @@
 
 enum {
   WIDTH = 1024,
-  LEFT = 84,
+  LEFT = 96,
   RIGHT = 20,
   GRID_TOP = 108,
   LINE = 20,

@@ -68,13 +68,15 @@ static const char *describe_place(const symbol *place, uint64_t offset, bool wit
 }
 
 const char *describe_frame(const frame *self) {
-  return self->function ? describe_place(self->function, self->offset, false) : "??";
+  if (!self->function) return "??";
+  return format("%s%s", describe_place(self->function, self->offset, false),
+                *self->function->name ? "()" : "");
 }
 
 static const char *describe_owner(const root *self, bool in_full) {
   const stack *owner = self->stack;
   if (!owner) return "";
-  const char *function = self->frame ? format(" in %s()", describe_frame(self->frame)) : "";
+  const char *function = self->frame ? format(" in %s", describe_frame(self->frame)) : "";
   const char *fibre = in_full ? format("fibre %#" PRIx64, owner->fibre) : "a fibre";
   if (!owner->thread) return format("%s, on %s, suspended", function, fibre);
   return format("%s%s %s%sthread %s\"%s\"", function, self->frame ? ", on" : " of",

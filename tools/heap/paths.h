@@ -25,6 +25,7 @@ const char *describe_root(const root *self);
 // The same with no offset or address, so that it is the same for like roots.
 const char *describe_root_briefly(const root *self);
 
+// Such as "parse()", or "server+0x1c2f0" if it has no name.
 const char *describe_frame(const frame *self);
 
 #endif  // GYRE_TOOLS_HEAP_PATHS_H_

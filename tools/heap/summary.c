@@ -5,6 +5,7 @@
 
 #include "tools/heap/commands.h"
 #include "tools/heap/dominators.h"
+#include "tools/heap/routes.h"
 
 enum { MAX_HOLDERS = 10 };
 
@@ -61,6 +62,25 @@ static void print_types(const typed_heap *typed, dominator_tree tree, size_t top
   free(retained);
 }
 
+static void print_routes(const typed_heap *typed, size_t top) {
+  routes all = {0};
+  uint32_t *route_of = find_routes(&all, typed);
+  int64_t *counts = NEW(int64_t, all.list.count), *bytes = NEW(int64_t, all.list.count);
+  for (uint32_t i = 0; i < typed->heap->object_count; i++) {
+    counts[route_of[i]]++;
+    bytes[route_of[i]] += (int64_t)typed->heap->objects[i].size;
+  }
+  uint32_t *order = heaviest_first(bytes, all.list.count);
+  printf("\n%13s %11s  %s\n", "objects", "bytes", "by the path");
+  for (size_t i = 0; i < all.list.count && i < top && i < MAX_ROUTES && counts[order[i]]; i++) {
+    printf("%13s %11s  %s\n", count_text(counts[order[i]]), size_text(bytes[order[i]]),
+           describe_route(&all, order[i]));
+  }
+  void *const scratch[] = {order, bytes, counts, route_of};
+  for (size_t i = 0; i < COUNT_OF(scratch); i++) free(scratch[i]);
+  free_routes(&all);
+}
+
 // The objects that no other dominates divide the heap among them.
 static void print_holders(const typed_heap *typed, dominator_tree tree, size_t top) {
   LIST(uint32_t) objects = {0};
@@ -96,6 +116,7 @@ void print_summary(const typed_heap *typed, size_t top) {
   if (!heap->object_count) return;
   dominator_tree tree = find_dominators(heap);
   print_types(typed, tree, top);
+  print_routes(typed, top);
   print_holders(typed, tree, top);
   free(tree.object);
   free(tree.dominator);

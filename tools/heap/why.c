@@ -3,14 +3,15 @@
 #include <inttypes.h>
 
 #include "tools/heap/commands.h"
+#include "tools/heap/routes.h"
 
-enum { MAX_CALLERS = 4, MAX_LINES = 24, MAX_ROUTE_DEPTH = 32, MIN_FOLDED = 4, MAX_SUGGESTED = 8 };
+enum { MAX_CALLERS = 4, MAX_LINES = 24, MIN_FOLDED = 4, MAX_SUGGESTED = 8 };
 
 static void print_root(const root *first) {
   printf("  %s\n", describe_root(first));
   for (size_t i = 1;
        first->frame && i <= MAX_CALLERS && first->frame + i < first->stack->frames_end; i++) {
-    printf("      called from %s()\n", describe_frame(first->frame + i));
+    printf("      called from %s\n", describe_frame(first->frame + i));
   }
 }
 
@@ -80,51 +81,6 @@ static void explain_address(const typed_heap *typed, uint64_t address) {
        address);
 }
 
-// What paths share if they differ only in indices, and in how often they go round a list or a tree.
-typedef struct {
-  uint32_t before, type, depth;
-  uint32_t same_as;
-} route;
-
-typedef struct {
-  numbering numbers;
-  LIST(route) list;
-} routes;
-
-static uint32_t route_for(routes *self, uint32_t before, uint64_t by, uint32_t type) {
-  uint32_t number = number_of(&self->numbers, (key){{before, by, type}});
-  if (number == self->list.count) {
-    route made = {before, type, before == NONE ? 0 : self->list.at[before].depth + 1, number};
-    if (made.depth > MAX_ROUTE_DEPTH) made.before = self->list.at[before].before;
-    for (uint32_t at = before; at != NONE; at = self->list.at[at].before) {
-      if (self->list.at[at].type == type) made.same_as = at;
-    }
-    APPEND(self->list, made);
-  }
-  return self->list.at[number].same_as;
-}
-
-// For each object. Sets `count` to more than the greatest.
-static uint32_t *find_routes(const typed_heap *typed, size_t *count) {
-  uint32_t *route_of = NEW(uint32_t, typed->heap->object_count);
-  routes all = {0};
-  for (uint32_t i = 0; i < typed->heap->object_count; i++) {
-    uint32_t index = typed->paths.order[i], type = type_of(typed, index);
-    step last = typed->paths.steps[index];
-    route_of[index] =
-        last.holder == NONE
-            ? route_for(&all, NONE,
-                        (uintptr_t)describe_root_briefly(&typed->heap->roots.at[last.by]), type)
-            : route_for(&all, route_of[last.holder],
-                        edge_signature(typed, last.holder, edge_into(typed, index)), type);
-  }
-  *count = all.list.count;
-  free(all.list.at);
-  free(all.numbers.keys.at);
-  free(all.numbers.slots);
-  return route_of;
-}
-
 // Whether it is the name, or one of its alternatives, or it without the size.
 static bool is_called(const char *name, const char *wanted) {
   if (!strcmp(name, wanted)) return true;
@@ -147,6 +103,21 @@ static _Noreturn void suggest_types(const typed_heap *typed, const char *wanted)
        *like ? like : "; `gyre-heap summary` lists the types");
 }
 
+static bool has_objects_called(const typed_heap *typed, const char *name) {
+  for (size_t i = 0; i < typed->types.count; i++) {
+    if (typed->types.at[i].count && is_called(typed->types.at[i].name, name)) return true;
+  }
+  return false;
+}
+
+// A shell may take brackets for a pattern, so they can be left out.
+static const char *complete_name(const typed_heap *typed, const char *name) {
+  if (has_objects_called(typed, name)) return name;
+  const char *array = format("%s[]", name);
+  if (!has_objects_called(typed, array)) suggest_types(typed, name);
+  return array;
+}
+
 static void explain_type(const typed_heap *typed, const char *name, size_t top) {
   bool *wanted = NEW(bool, typed->types.count);
   uint64_t count = 0, bytes = 0;
@@ -155,9 +126,9 @@ static void explain_type(const typed_heap *typed, const char *name, size_t top) 
     count += typed->types.at[i].count;
     bytes += typed->types.at[i].bytes;
   }
-  if (!count) suggest_types(typed, name);
-  size_t route_count, hidden = 0;
-  uint32_t *route_of = find_routes(typed, &route_count);
+  routes all = {0};
+  uint32_t *route_of = find_routes(&all, typed);
+  size_t route_count = all.list.count, hidden = 0;
   uint32_t *examples = NEW(uint32_t, route_count), *counts = NEW(uint32_t, route_count);
   int64_t *sizes = NEW(int64_t, route_count);
   for (uint32_t i = 0; i < typed->heap->object_count; i++) {
@@ -179,6 +150,7 @@ static void explain_type(const typed_heap *typed, const char *name, size_t top) 
   if (hidden) printf("\nand %s; --top shows more\n", counted(hidden, "more path"));
   void *const scratch[] = {wanted, route_of, examples, counts, sizes, order};
   for (size_t i = 0; i < COUNT_OF(scratch); i++) free(scratch[i]);
+  free_routes(&all);
 }
 
 void print_why(const typed_heap *typed, const char *subject, size_t top) {
@@ -187,7 +159,7 @@ void print_why(const typed_heap *typed, const char *subject, size_t top) {
   if (!strncasecmp(subject, "0x", 2) && !*end) {
     explain_address(typed, address);
   } else {
-    explain_type(typed, printable_text(strncmp(subject, "struct ", 7) ? subject : subject + 7),
-                 top);
+    const char *name = printable_text(strncmp(subject, "struct ", 7) ? subject : subject + 7);
+    explain_type(typed, complete_name(typed, name), top);
   }
 }
