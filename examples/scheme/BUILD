@@ -52,7 +52,7 @@ gyre_binary(
 
 filegroup(
     name = "programs",
-    srcs = glob(["programs/*.scm"]),
+    srcs = glob(["programs/**/*.scm"]),
 )
 
 filegroup(

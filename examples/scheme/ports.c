@@ -1,6 +1,7 @@
 // Ports. A finalizer closes one that the program has dropped.
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -200,8 +201,16 @@ PRIMITIVE("call-with-output-file", 2, 2) {
   return call_with_port(open_file(args[0], false), args[1]);
 }
 
+// As in Guile, a relative name starts from the file that has the call.
 PRIMITIVE("load", 1, 1) {
-  load(as_path(args[0]));
+  const char *name = as_path(args[0]), *caller = running.where->file;
+  const char *slash = *name == '/' ? NULL : strrchr(caller, '/');
+  int directory_length = slash ? (int)(slash + 1 - caller) : 0;
+  char path[PATH_MAX];
+  if (snprintf(path, sizeof path, "%.*s%s", directory_length, caller, name) >= PATH_MAX) {
+    reject("file name", args[0]);
+  }
+  load(path);
   return UNSPECIFIED;
 }
 

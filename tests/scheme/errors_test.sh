@@ -28,6 +28,11 @@ expect_run '\n"caf\xe9"' 1 'test.scm:2: the text is not UTF-8'
 expect_run '(write (command-line)) (exit 3)' 3 '("test.scm" "-x" "7")' -x 7
 expect_run '(define (f n) (if (= n 0) 0 (+ 1 (f (- n 1))))) (write (f 100000))' 0 100000
 
+mkdir library
+echo '(load "inner.scm")' >library/outer.scm
+printf '(write 1)\n(car 2)' >library/inner.scm
+expect_run '(load "library/outer.scm")' 1 '1library/inner.scm:2: car: expected a pair, got 2'
+
 expect_equal "a missing file" 'scheme: load: cannot open "absent.scm": No such file or directory' \
   "$(scheme absent.scm 2>&1)"
 expect_equal "a bad option" 'scheme: bad option: --stack=0' "$(scheme --stack=0 2>&1 | sed -n 1p)"

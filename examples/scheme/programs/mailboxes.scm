@@ -1,19 +1,9 @@
 ; Foreign objects: messages hop between mailboxes, which are often the only way to reach them. The
 ; size is the number of mailboxes.
 (import (scheme base) (scheme write) (scheme process-context) (ice-9 q))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 100 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
-
-(define seed 1)
-(define (random-below limit)
-  (set! seed (modulo (* seed 48271) 2147483647))
-  (modulo seed limit))
+(define size (size-argument 100))
 
 (define mailboxes (vector-map (lambda (unused) (make-q)) (make-vector size #f)))
 (define delivered 0)

@@ -1,19 +1,9 @@
 ; Bulk writes: a merge sort of boxed numbers, in old vectors that are shifted and refilled. The size
 ; is their length.
 (import (scheme base) (scheme write) (scheme process-context))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 500 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
-
-(define seed 1)
-(define (random-below limit)
-  (set! seed (modulo (* seed 48271) 2147483647))
-  (modulo seed limit))
+(define size (size-argument 500))
 
 (define (merge! items start middle end)
   (let ((left (vector-copy items start middle)))

@@ -1,14 +1,9 @@
 ; Lazy streams: closures, promises and boxed reals, with old promises given new values. The size is
 ; the length of the streams.
 (import (scheme base) (scheme lazy) (scheme write) (scheme process-context))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 4000 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
+(define size (size-argument 4000))
 
 (define-syntax stream-cons
   (syntax-rules ()

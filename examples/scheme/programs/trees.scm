@@ -1,13 +1,8 @@
 ; Short-lived binary trees beside a long-lived one. The size is the long-lived tree's depth.
 (import (scheme base) (scheme write) (scheme process-context))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 10 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
+(define size (size-argument 10))
 
 (define (make-tree depth)
   (if (= depth 0)

@@ -1,19 +1,9 @@
 ; A persistent search tree of records. Each insertion copies a path, so objects of all ages die and
 ; leave the heap full of holes. The size is the number of keys.
 (import (scheme base) (scheme write) (scheme process-context))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 600 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
-
-(define seed 1)
-(define (random-below limit)
-  (set! seed (modulo (* seed 48271) 2147483647))
-  (modulo seed limit))
+(define size (size-argument 600))
 
 (define-record-type node
   (make-node key payload left right)

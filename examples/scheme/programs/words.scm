@@ -1,19 +1,9 @@
 ; Strings, symbols and hash tables: counts words, and forgets the rare ones after each chapter. The
 ; size is the number of words in a chapter.
 (import (scheme base) (scheme write) (scheme process-context) (srfi 69))
+(load "common/preamble.scm")
 
-(define size
-  (let ((arguments (cdr (command-line))))
-    (if (null? arguments) 800 (string->number (car arguments)))))
-
-(define (show . items)
-  (for-each display items)
-  (newline))
-
-(define seed 1)
-(define (random-below limit)
-  (set! seed (modulo (* seed 48271) 2147483647))
-  (modulo seed limit))
+(define size (size-argument 800))
 
 (define syllables '#("ka" "lo" "mi" "ne" "su" "ta" "vo" "ri" "pe" "do" "an" "el"))
 
