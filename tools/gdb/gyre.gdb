@@ -1,4 +1,4 @@
-# gdb -x tools/gdb/gyre.gdb PROGRAM
+# gdb -x gyre.gdb PROGRAM
 #
 # Passes the faults that Gyre serves. Stops on any other, with the faulting code just above
 # "<signal handler called>" in the backtrace, and on each of Gyre's warnings and fatal errors.
