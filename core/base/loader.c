@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "core/base/libc.h"
 #include "core/base/os.h"
@@ -33,7 +32,7 @@ static int read_depth(struct dl_phdr_info *module, size_t size, void *candidate)
 // member.
 static READS_ANY_MEMORY int search(struct dl_phdr_info *module, size_t size, void *bounds) {
   char *begin = ((char **)bounds)[0], *end = ((char **)bounds)[1];
-  const pid_t self = gettid();
+  const pid_t self = owner_id();
   for (char *at = begin; !mutex && at + sizeof *mutex <= end; at += _Alignof(pthread_mutex_t)) {
     pthread_mutex_t *candidate = (pthread_mutex_t *)at;
     if (candidate->__data.__owner == self &&
@@ -65,7 +64,7 @@ bool gyre_lock_loader(void) {
   bool borrowed = false;
   while (mutex && !lock_soon(mutex)) {
     borrowed = COMPARE_AND_SWAP(&loan, OFFERED, TAKEN);
-    if (borrowed) STORE(&mutex->__data.__owner, gettid());
+    if (borrowed) STORE(&mutex->__data.__owner, owner_id());
   }
   return borrowed;
 }
@@ -79,7 +78,7 @@ void gyre_unlock_loader(bool borrowed) {
 
 bool gyre_holds_loader(void) {
   pid_t owner = owner_of(mutex);
-  return owner && owner == gettid();
+  return owner && owner == owner_id();
 }
 
 typedef struct {
@@ -91,7 +90,7 @@ static void *lend_during(void *argument) {
   waiting *self = argument;
   if (!gyre_holds_loader()) return self->wait(self->argument), NULL;
   sigset_t mask = gyre_block_signals();  // A handler would take the lock for its own.
-  lender = gettid();
+  lender = owner_id();
   STORE(&loan, OFFERED);
   self->wait(self->argument);
   while (!COMPARE_AND_SWAP(&loan, OFFERED, NONE)) sched_yield();

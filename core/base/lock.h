@@ -26,6 +26,17 @@ GYRE_INLINE void lock(gyre_lock *lock) {
   FETCH_SUB(&lock->waiters, 1);
 }
 
+// The id under which glibc records this thread as a mutex's owner. It is not always the kernel's:
+// on 64 KiB pages, QEMU leaves a fork's child with its parent's.
+GYRE_INLINE pid_t owner_id(void) {
+  pthread_mutex_t probe = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  pthread_mutex_lock(&probe);
+  pid_t id = probe.__data.__owner;
+  pthread_mutex_unlock(&probe);
+  pthread_mutex_destroy(&probe);
+  return id;
+}
+
 // Lets a waiter in, and takes the lock again.
 GYRE_INLINE void pass_lock(gyre_lock *held) {
   uint32_t waiters = LOAD(&held->waiters);

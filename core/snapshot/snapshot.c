@@ -94,7 +94,7 @@ static NOINLINE void *take_and_save(void *path) {
 // From a hook, or from a handler that has interrupted Gyre, perhaps by way of exit.
 static bool would_wait_for_itself(void) {
   return gyre_this_context.holds ||
-         LOAD_RELAXED(&gyre_collector_lock.mutex.__data.__owner) == gettid();
+         LOAD_RELAXED(&gyre_collector_lock.mutex.__data.__owner) == owner_id();
 }
 
 int gyre_write_snapshot(const char *path) {
