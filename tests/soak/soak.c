@@ -4,6 +4,7 @@
 // GYRE_SOAK_SECONDS is the least time to run for. GYRE_SOAK_SEED picks the operations; their order
 // is the scheduler's.
 
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +25,7 @@ typedef struct {
   uint64_t random;
   bool profiled;
   atomic_ulong steps;
+  atomic_ulong step_start;  // 0 between steps.
 } runner;
 
 static runner runners[ACTIVITIES];
@@ -45,7 +47,9 @@ static void *repeat(void *argument) {
   runner *self = argument;
   timer_t timer = self->profiled ? start_profiling() : NULL;
   do {
+    self->step_start = test_now();
     self->activity->step(&self->random);
+    self->step_start = 0;
     self->steps++;
     uint64_t wake = test_now() + random_below(&self->random, longest_rest(self->activity) + 1);
     while (!stopping && (test_now() < wake || is_over_one_core())) usleep(5000);
@@ -144,6 +148,22 @@ static void fail_on_warning(gyre_warning warning, const char *message) {
   fail_case(__FILE__, __LINE__, "%s", message);
 }
 
+// A fork's child inherits this, and its process id tells it apart.
+static void report_hang(int signal) {
+  (void)signal;
+  for (size_t i = 0; i < ACTIVITIES; i++) {
+    uint64_t start = runners[i].step_start;
+    if (!start) continue;
+    dprintf(STDERR_FILENO, "%s: in one step for %lu s\n", activities[i].name,
+            (test_now() - start) / SECOND);
+  }
+  gyre_stats stats = test_stats();
+  dprintf(STDERR_FILENO,
+          "process %d hung %s its activities were told to stop: %lu cycles, heap %lu MiB\n",
+          getpid(), stopping ? "after" : "before", stats.cycles, stats.heap_bytes / MIB);
+  _exit(1);
+}
+
 static uint64_t number_from(const char *variable, uint64_t otherwise) {
   const char *text = getenv(variable);
   return text && *text ? strtoull(text, NULL, 0) : otherwise;
@@ -159,6 +179,7 @@ FATAL_CASE(Soak, EverythingAtOnce, INHERITED_PLAN, 0, "") {
   build_graph(&random);
   build_lists();
   install_handlers();
+  CHECK(signal(SIGALRM, report_hang) != SIG_ERR);
   footprint first = {0};
   for (int round = 0, extra = 0; round < 2 || !extra || !has_seen_enough(); round++) {
     alarm(SECONDS_UNTIL_HUNG);
@@ -172,6 +193,7 @@ FATAL_CASE(Soak, EverythingAtOnce, INHERITED_PLAN, 0, "") {
     extra += test_now() - start >= length;
     CHECK(extra < MOST_EXTRA_ROUNDS);
   }
+  alarm(SECONDS_UNTIL_HUNG);
   check_that_the_graph_dies();
   for (size_t i = 0; i < ACTIVITIES; i++) printf("%lu %s, ", runners[i].steps, activities[i].name);
   printf("%lu profile samples, %ld calls refused\n", count_profile_samples(), injected_failures());
