@@ -27,8 +27,10 @@ gyre_slot gyre_describe_unusual_slot(gyre_thread *thread, gyre_word *field, gyre
   } else if (!slot.kind) {
     uintptr_t object = gyre_find_object(address);
     if (!object) gyre_fatal("store to %s: %p is in no live object", text_of(site), (void *)field);
-    gyre_fatal("store to %s: offset %zu of the object at %#lx is no field; name it in GYRE_LAYOUT",
-               text_of(site), (size_t)(address - object), (unsigned long)object);
+    gyre_fatal(
+        "store to %s: offset %zu of the object at %#lx is no field; name it in GYRE_LAYOUT, "
+        "and allocate the object by its type",
+        text_of(site), (size_t)(address - object), (unsigned long)object);
   }
   if (kind == GYRE_KIND_WEAK && slot.kind != SLOT_WEAK && slot.kind != SLOT_AMBIGUOUS) {
     gyre_fatal("store to %s: only a layout can declare a weak field", text_of(site));
@@ -63,7 +65,8 @@ void gyre_check_unusual_word(gyre_thread *thread, const gyre_slot *slot, uintptr
               "store to %s: %#lx is %zu bytes into an object, and not its start", text_of(site),
               (unsigned long)word, (size_t)(address - object));
   } else {
-    gyre_warn(thread, GYRE_WARNING_INVALID_REFERENCE, "store to %s: %#lx is no object",
+    gyre_warn(thread, GYRE_WARNING_INVALID_REFERENCE,
+              "store to %s: %#lx is no object; a field takes only NULL or memory from Gyre",
               text_of(site), (unsigned long)word);
   }
 }
