@@ -32,7 +32,8 @@ static struct {
   uint64_t deadline;
   uint64_t spin_until;
   unsigned running;
-  gyre_thread *collector;  // If it is attached.
+  unsigned answered_busy, busy;  // So far, and in the last handshake.
+  gyre_thread *collector;        // If it is attached.
   uint32_t unanswered;
   uint32_t news;  // Changes whenever the collector should look at the threads again.
   uint32_t gate;
@@ -96,6 +97,7 @@ static void answer(gyre_thread *thread, const ucontext_t *context) {
   gyre_stop_in_handler(thread, context);
   do_work(thread);
   if (!asked.stops) gyre_restore_unfinished_object(thread);
+  if (!gyre_has_been_idle(&thread->activity, start)) FETCH_ADD(&request.answered_busy, 1);
   if (FETCH_SUB(&request.unanswered, 1) == 1) tell_collector();
   if (asked.stops) {
     wait_at_gate(asked.stop, asked.deadline, asked.spin_until);
@@ -198,6 +200,7 @@ static void ask_all(gyre_thread_fn *work, bool stops) {
   // With too few cores, a spinning thread only keeps out one that has yet to answer.
   request.spin_until = request.running < gyre_cores ? gyre_now() + SPIN_TIME : 0;
   unsigned running = 0;
+  STORE_RELAXED(&request.answered_busy, 0);
   STORE(&request.unanswered, gyre_threads.count);
   for (gyre_thread *thread = gyre_threads.first, *next; thread; thread = next) {
     next = thread->next;
@@ -227,6 +230,7 @@ void gyre_handshake_locked(gyre_thread_fn *work) {
   TRACE_SCOPE("await a handshake");
   ask_all(work, false);
   gather(GYRE_NEVER);
+  STORE_RELAXED(&request.busy, LOAD_RELAXED(&request.answered_busy));
 }
 
 void gyre_handshake(gyre_thread_fn *work, unsigned conditions, uint32_t epoch) {
@@ -264,6 +268,7 @@ bool gyre_stop_world(gyre_thread_fn *work, uint64_t patience) {
 }
 
 unsigned gyre_running_threads(void) { return LOAD_RELAXED(&request.running); }
+unsigned gyre_busy_threads(void) { return LOAD_RELAXED(&request.busy); }
 
 void gyre_resume_world(void) {
   STORE(&request.gate, request.stop + GATE_OPEN);

@@ -35,6 +35,9 @@ void gyre_resume_world(void);
 // How many threads the last handshake or stop found running, and not blocked.
 unsigned gyre_running_threads(void);
 
+// How many of those in the last handshake had not been mostly asleep.
+unsigned gyre_busy_threads(void);
+
 // Answers whatever is asked of this thread. Returns whether the signal was Gyre's own.
 bool gyre_on_handshake_signal(const siginfo_t *info, const ucontext_t *context);
 

@@ -1,6 +1,9 @@
 // A forest of 32-byte nodes, one tree for each MiB. Each step replaces a random subtree, until
 // the steps have allocated enough for any collector to go through whole cycles.
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "bench/harness/manager.h"
 #include "bench/latency/gaps.h"
 
@@ -58,3 +61,23 @@ static uint64_t subtrees(long trees, int threads) {
 
 WORKLOAD(subtrees, .name = "subtrees", .part = "latency", .unit = "MiB live",
          .sizes = {6, 400, 1024, 4096})
+
+// As in a server with a thread for each connection, of which one is active.
+enum { CONNECTIONS = 16 };
+static int connection[2];
+
+static uint64_t work_or_read(share part) {
+  if (part.index) return read(connection[0], &(char){0}, 1);
+  uint64_t sum = subtrees(part.size, 1);
+  close(connection[1]);
+  return sum;
+}
+
+static uint64_t beside_readers(long trees, int threads) {
+  (void)threads;
+  if (pipe(connection)) abort();
+  return run_on_threads(work_or_read, trees, CONNECTIONS);
+}
+
+WORKLOAD(beside_readers, .name = "beside-readers", .part = "latency", .unit = "MiB live",
+         .sizes = {6, 400})

@@ -79,7 +79,7 @@ static void verify_in_pause(void *unused) {
 // A thread that has to share its core with the collector waits a whole time slice for it.
 static unsigned spare_cores(bool awaited) {
   if (gyre_settings.stress) return gyre_cores;
-  unsigned idle = gyre_cores - min_size(gyre_running_threads(), gyre_cores - 1);
+  unsigned idle = gyre_cores - min_size(gyre_busy_threads(), gyre_cores - 1);
   return awaited ? idle : min_size(idle, (gyre_cores + 1) / 2);
 }
 

@@ -76,14 +76,14 @@ static void lend_a_slice(fallback otherwise) {
 // the less garbage gathers; so threads help from its start, and let in those that owe a handshake.
 void gyre_slow_down_if_ahead(gyre_thread *thread, size_t bytes) {
   size_t percent = overshoot();
-  unsigned running =
-      LOAD_RELAXED(&trigger) == SIZE_MAX || gyre_cycle_is_due() ? gyre_running_threads() : 0;
-  if (!percent && running < gyre_cores) return;
+  unsigned busy =
+      LOAD_RELAXED(&trigger) == SIZE_MAX || gyre_cycle_is_due() ? gyre_busy_threads() : 0;
+  if (!percent && busy < gyre_cores) return;
   if (percent >= 200) {
     for (size_t paid = 0; paid < bytes && overshoot() >= 200; paid += BLOCK_SIZE)
       lend_a_slice(SLEEP);
-  } else if (running > gyre_cores || gyre_now() >= thread->next_assist) {
-    lend_a_slice(percent >= 100 ? SLEEP : running >= gyre_cores ? YIELD : GO_ON);
+  } else if (busy > gyre_cores || gyre_now() >= thread->next_assist) {
+    lend_a_slice(percent >= 100 ? SLEEP : busy >= gyre_cores ? YIELD : GO_ON);
     thread->next_assist = gyre_now() + 3 * SLICE_TIME * min_size(100, 200 - percent) / 100;
   }
 }

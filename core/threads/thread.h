@@ -10,6 +10,7 @@
 #include "core/base/stats.h"
 #include "core/base/vector.h"
 #include "core/heap/sweep.h"
+#include "core/threads/activity.h"
 #include "core/threads/checkers.h"
 
 // What a thread's barriers are doing. The first three change only in handshakes.
@@ -108,6 +109,7 @@ typedef struct gyre_thread {
   gyre_buffer shaded, noted;
   gyre_vector retained_garbage;  // By the finalizer that is running.
   uint64_t next_assist;          // The time before which it need not help with marking again.
+  gyre_activity activity;
   gyre_warning warning;
   char warning_text[GYRE_MESSAGE_SIZE];  // Empty, or waiting for the thread to hold nothing.
 } gyre_thread;
