@@ -56,7 +56,10 @@ void gyre_prefault_if_needed(void) {
   if (gyre_cores < 2 || !is_growing() || LOAD_RELAXED(&wanted) || !is_short_of(2) ||
       EXCHANGE(&wanted, true))
     return;
-  if (!gyre_start_helper(&helper, "gyre-prefault", prefault_for_ever)) return;
+  if (!gyre_start_helper(&helper, "gyre-prefault", prefault_for_ever)) {
+    STORE(&wanted, false);
+    return;
+  }
   gyre_keep_helper_away(&helper);
   gyre_wake_helper(&helper);
 }
