@@ -10,6 +10,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "signals/handshake.h"
 #include "tests/process/workload.h"
 
 static atomic_int ready, finished;
@@ -165,6 +166,39 @@ SCENARIO(Threads, SixteenBusyOnOneCore) {
   collect_until_moved();
   stopping = true;
   for (int i = 0; i < 16; i++) join_thread(threads[i]);
+}
+
+static void *read_until_closed(void *file) {
+  gyre_thread_attach();
+  ready++;
+  CHECK(read(*(int *)file, &(char){0}, 1) == 0);
+  return NULL;
+}
+
+static void *spin(void *unused) {
+  gyre_thread_attach();
+  ready++;
+  while (!stopping) continue;
+  return unused;
+}
+
+// Otherwise the one active thread of a server would give most of its time to marking.
+SCENARIO(Threads, ThatWaitInReadAreNotTakenForBusy) {
+  enum { READERS = 6 };
+  int ends[2];
+  CHECK(!pipe(ends));
+  pthread_t spinner = start_thread(spin, NULL), readers[READERS];
+  for (int i = 0; i < READERS; i++) readers[i] = start_thread(read_until_closed, ends);
+  while (ready <= READERS) usleep(1000);
+  do {
+    usleep(20000);
+    gyre_collect();
+  } while (gyre_busy_threads() != 1);
+  CHECK(gyre_running_threads() > READERS);
+  stopping = true;
+  close(ends[1]);
+  join_thread(spinner);
+  for (int i = 0; i < READERS; i++) join_thread(readers[i]);
 }
 
 static jmp_buf landing;
