@@ -8,6 +8,7 @@
 
 // Small programs stay on small pages, where an untouched block costs nothing.
 #define FIRST_HUGE_CHUNK 4
+#define FIRST_HUGE_BYTE (FIRST_HUGE_CHUNK * CHUNK_SIZE)
 #define MAX_GROWTH_CHUNKS 32
 #define MIN_SPAN (1024 * MIB)
 
@@ -25,6 +26,7 @@ enum {
 typedef struct {
   uintptr_t start;
   size_t mapped;
+  size_t huge_end;  // It may have huge pages from FIRST_HUGE_BYTE up to here.
 } table;
 
 gyre_heap_layout gyre_heap;
@@ -52,6 +54,10 @@ static size_t bytes_per_chunk(int index) {
   }
 }
 
+static void advise(const table *self, size_t begin, size_t end, bool huge) {
+  madvise((void *)(self->start + begin), end - begin, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
 static bool extend_table(int index, size_t chunks) {
   table *self = &tables[index];
   size_t needed = chunks * bytes_per_chunk(index);
@@ -59,10 +65,8 @@ static bool extend_table(int index, size_t chunks) {
   needed = align_up(needed, huge ? CHUNK_SIZE : gyre_page_size());
   if (needed <= self->mapped) return true;
   if (!gyre_map_at(self->start + self->mapped, needed - self->mapped)) return false;
-  size_t first_huge = max_size(self->mapped, FIRST_HUGE_CHUNK * CHUNK_SIZE);
-  if (huge && first_huge < needed) {
-    madvise((void *)(self->start + first_huge), needed - first_huge, MADV_HUGEPAGE);
-  }
+  if (needed >= CHUNK_SIZE)
+    advise(self, self->mapped < CHUNK_SIZE ? 0 : self->mapped, needed, false);
   self->mapped = needed;
   return true;
 }
@@ -72,7 +76,11 @@ static bool extend_table(int index, size_t chunks) {
 bool gyre_map_afresh(uintptr_t begin, size_t bytes) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
   if (mmap((void *)begin, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
-  if (gyre_has_huge_pages(chunk_of(begin))) madvise((void *)begin, bytes, MADV_HUGEPAGE);
+  const table *heap = &tables[TABLE_HEAP];
+  size_t offset = begin - heap->start;
+  pthread_mutex_lock(&growth_lock);
+  advise(heap, offset, offset + bytes, offset >= FIRST_HUGE_BYTE && offset < heap->huge_end);
+  pthread_mutex_unlock(&growth_lock);
   return true;
 }
 
@@ -90,7 +98,7 @@ static bool settle_in(uintptr_t start, size_t span) {
   gyre_heap.alias = start;
   start += ALIAS_SIZE + CHUNK_SIZE;
   for (int index = 0; index < TABLE_COUNT; index++) {
-    tables[index] = (table){.start = start};
+    tables[index] = (table){.start = start, .huge_end = FIRST_HUGE_BYTE};
     start += align_up(max_chunks * bytes_per_chunk(index), CHUNK_SIZE) + CHUNK_SIZE;
   }
   if (extend_tables(1)) return true;
@@ -127,12 +135,14 @@ void gyre_create_heap(bool has_nurseries) {
   gyre_heap.local_bit = has_nurseries ? GYRE_SIDE_LOCAL : 0;
 }
 
+static size_t growth_step(size_t chunks) { return min_size(chunks / 8, MAX_GROWTH_CHUNKS); }
+
 // The tables stay one chunk ahead of the heap, so that reading just past an object is safe.
 bool gyre_extend_heap(size_t seen_size, size_t chunks, void (*add)(size_t first, size_t count)) {
   pthread_mutex_lock(&growth_lock);
   bool grown = gyre_heap.size > seen_size;
   size_t first = chunk_count();
-  size_t count = max_size(chunks, min_size(first / 8, MAX_GROWTH_CHUNKS));
+  size_t count = max_size(chunks, growth_step(first));
   if (!grown && (extend_tables(first + count + 1) || extend_tables(first + (count = chunks) + 1))) {
     STORE_RELEASE(&gyre_heap.size, (first + count) * CHUNK_SIZE);
     add(first, count);
@@ -153,6 +163,33 @@ bool gyre_map_hashes(void) {
 
 bool gyre_has_huge_pages(const gyre_chunk *chunk) {
   return chunk - gyre_heap.chunks >= FIRST_HUGE_CHUNK;
+}
+
+static void move_huge_end(int index, size_t chunks, bool raises) {
+  table *self = &tables[index];
+  size_t end = chunks * bytes_per_chunk(index);
+  end = max_size(FIRST_HUGE_BYTE, align_down(end + (raises ? CHUNK_SIZE - 1 : 0), CHUNK_SIZE));
+  if (raises ? end <= self->huge_end : end >= self->huge_end) return;
+  advise(self, min_size(end, self->huge_end), max_size(end, self->huge_end), raises);
+  self->huge_end = end;
+}
+
+void gyre_allow_huge_pages_in(const gyre_chunk *chunk) {
+  size_t end = chunk - gyre_heap.chunks + 1;
+  pthread_mutex_lock(&growth_lock);
+  if (end * CHUNK_SIZE > tables[TABLE_HEAP].huge_end) {
+    end = min_size(end + growth_step(end), chunk_count());
+    move_huge_end(TABLE_HEAP, end, true);
+  }
+  move_huge_end(TABLE_SIDE, end, true);
+  pthread_mutex_unlock(&growth_lock);
+}
+
+void gyre_forbid_huge_pages_from(size_t chunk) {
+  pthread_mutex_lock(&growth_lock);
+  move_huge_end(TABLE_HEAP, chunk, false);
+  move_huge_end(TABLE_SIDE, chunk, false);
+  pthread_mutex_unlock(&growth_lock);
 }
 
 static void discard_table(int index, uintptr_t begin, size_t bytes) {

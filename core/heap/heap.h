@@ -119,7 +119,13 @@ bool gyre_extend_heap(size_t seen_size, size_t chunks, void (*add)(size_t first,
 // Maps the table of hashes, and returns whether it could.
 bool gyre_map_hashes(void);
 
+// Whether it gets one when it is taken whole.
 bool gyre_has_huge_pages(const gyre_chunk *chunk);
+
+// In time the kernel fills in any huge page of which a part is resident, even a part that was given
+// back. So huge pages are allowed only up to a line, which takes one mapping however it moves.
+void gyre_allow_huge_pages_in(const gyre_chunk *chunk);
+void gyre_forbid_huge_pages_from(size_t chunk);
 
 // Replaces whole pages of one chunk by new, zero and writable ones. Returns whether it could.
 bool gyre_map_afresh(uintptr_t begin, size_t bytes);

@@ -90,6 +90,7 @@ static bool claim_empty(gyre_chunk *chunk, uint64_t wanted) {
   // The first touch of a chunk with huge pages brings in all of it.
   bool untouched = gyre_has_huge_pages(chunk) && LOAD(&chunk->pools[POOL_RETURNED]) == UINT64_MAX;
   uint64_t held = claim_returned(chunk, untouched ? UINT64_MAX : wanted);
+  if (untouched) gyre_allow_huge_pages_in(chunk);
   held |= gyre_claim_blocks(chunk, POOL_EMPTY, wanted);
   bool whole = (held & wanted) == wanted;
   add_empty(chunk, whole ? held & ~wanted : held);
@@ -161,6 +162,7 @@ gyre_chunk *gyre_take_returned_chunk(void) {
     gyre_chunk *chunk = &gyre_heap.chunks[index];
     if (COMPARE_AND_SWAP(&chunk->pools[POOL_RETURNED], UINT64_MAX, 0)) {
       COUNT(heap_bytes, CHUNK_SIZE);
+      gyre_allow_huge_pages_in(chunk);
       return chunk;
     }
   }
@@ -251,7 +253,7 @@ static void return_blocks(gyre_chunk *chunk) {
 
 // Allocation takes the lowest blocks, so the highest are the least missed. Whole chunks go first,
 // since giving back part of one breaks up its huge page.
-void gyre_return_memory(size_t keep) {
+static void return_all_but(size_t keep) {
   for (int partial = 0; partial < 2; partial++) {
     for (gyre_chunk *chunk = gyre_heap.chunks + chunk_count(); chunk-- > gyre_heap.chunks;) {
       if (LOAD_RELAXED(&gyre_counters.heap_bytes) <= gyre_bytes_in_use() + keep) return;
@@ -260,5 +262,15 @@ void gyre_return_memory(size_t keep) {
         return_blocks(chunk);
       }
     }
+  }
+}
+
+void gyre_return_memory(size_t keep) {
+  return_all_but(keep);
+  FOR_EACH_CHUNK(chunk) {
+    if (!gyre_has_huge_pages(chunk)) continue;
+    if (!(LOAD(&chunk->pools[POOL_RETURNED]) | LOAD_RELAXED(&chunk->evacuated))) continue;
+    gyre_forbid_huge_pages_from(chunk - gyre_heap.chunks);
+    return;
   }
 }

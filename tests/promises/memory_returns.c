@@ -1,5 +1,7 @@
 // Memory goes back to the kernel when live data shrinks.
 
+#include <sys/mman.h>
+
 #include "tests/api/fixtures.h"
 
 typedef struct record {
@@ -107,4 +109,22 @@ CASE(Memory, ScatteredSurvivorsDoNotMakeTheHeapGrowForEver, CONCURRENT) {
   }
   CHECK_THAT(test_stats().promoted_bytes, >, 150 * MIB);
   CHECK_THAT(peak, <, 128 * MIB);
+}
+
+// In time the kernel fills in any range that may have huge pages. MADV_COLLAPSE does that at once.
+CASE(Memory, StaysBackWhenTheKernelAssemblesHugePages, ALL_PLANS) {
+  enum { COLLAPSE = 25, HUGE_PAGE = 2 << 20 };
+  if (is_emulated()) skip_case();
+  elsewhere(fill_buffers);
+  for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+    if (i % 16) GYRE_STORE(buffers[i], NULL);  // Those that stay are too large to move.
+  }
+  test_scrub_stack();
+  gyre_collect();
+  CHECK_THAT(test_stats().returned_bytes, >=, 16 * MIB);
+  size_t resident = test_resident_bytes();
+  for (size_t i = 0; i < COUNT_OF(buffers); i += 16) {
+    madvise((void *)((uintptr_t)GYRE_LOAD(buffers[i]) & -HUGE_PAGE), HUGE_PAGE, COLLAPSE);
+  }
+  CHECK_THAT(test_resident_bytes(), <, resident + 2 * MIB);
 }
