@@ -47,6 +47,23 @@ SCENARIO(Libraries, LoadedAndUnloadedInALoop) {
   work_until_fault();
 }
 
+// glibc frees an unloaded library's block before it forgets it, and a handshake may come in
+// between. By then malloc may have written anything around the block.
+SCENARIO(Libraries, AThreadLocalBlockMayHaveJustBeenFreed) {
+  skip_under_asan("it guards the words before a block");
+  void *plugin = dlopen("tests/process/libplugin.so", RTLD_NOW), *block;
+  CHECK(plugin);
+  fill_slot(__extension__(slot_fn *) dlsym(plugin, "plugin_slot"));
+  CHECK(!dlinfo(plugin, RTLD_DI_TLS_DATA, &block) && block && !dlclose(plugin));
+  volatile size_t *header = (size_t *)block - 1;
+  size_t size = *header;
+  *header = (size_t)1 << 60;
+  gyre_collect_local();
+  gyre_collect();
+  *header = size;
+  CHECK(test_stats().cycles > 0);
+}
+
 static GYRE_FIELD(node) * field_in_plugin;
 static atomic_bool in_callback, stopping;
 
