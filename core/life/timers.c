@@ -59,6 +59,21 @@ static void discard(notification *self) {
   free(self);
 }
 
+// A child inherits no timers.
+static void forget_timers(void) {
+  for (size_t i = 0; i < notification_by_number.capacity; i++) {
+    const gyre_entry *entry = &notification_by_number.entries[i];
+    if (entry->key) discard((notification *)entry->value);
+  }
+  gyre_table_free(&notification_by_number);
+  gyre_table_free(&number_by_timer);
+}
+
+// After the handler that makes Gyre usable in the child.
+__attribute__((constructor(104))) static void forget_timers_at_fork(void) {
+  pthread_atfork(NULL, NULL, forget_timers);
+}
+
 static bool enlist(timer_t timer, uintptr_t number, notification *self) {
   lock_timers();
   bool listed = put(&notification_by_number, number, (uintptr_t)self) &&

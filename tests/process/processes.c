@@ -2,6 +2,7 @@
 
 #include <aio.h>
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -40,6 +41,31 @@ SCENARIO(Fork, BothSidesGoOn) {
 static void allocate_in_child(void) {
   work_a_little();
   check_all_lists();
+}
+
+static GYRE_WEAK_FIELD(node) timers_value;
+
+static void never_notified(union sigval value) { CHECK(!value.sival_ptr); }
+
+static void make_timer(void *timer) {
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD, .sigev_notify_function = never_notified};
+  GYRE_STORE(timers_value, (node *)(event.sigev_value.sival_ptr = new_list()));
+  CHECK(!timer_create(CLOCK_MONOTONIC, &event, timer));
+}
+
+static void expect_value_to_die(void) {
+  gyre_collect();
+  CHECK(!GYRE_LOAD(timers_value));
+}
+
+SCENARIO(Fork, TheChildHasNoTimersToKeepValuesFor) {
+  skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
+  skip_under_asan("a child may inherit its allocator locked");
+  timer_t timer;
+  test_run_and_forget(make_timer, &timer);
+  CHECK(await_child(start_child(expect_value_to_die)) == 0);
+  gyre_collect();
+  check_list(GYRE_LOAD(timers_value));
 }
 
 SCENARIO(Fork, TheChildHasTheWholeHeap) {
