@@ -1,6 +1,5 @@
 // One object for each kind of root, whose type is named after it.
 
-#include <semaphore.h>
 #include <signal.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -12,8 +11,10 @@ typedef GYRE_FIELD(void) any_field;
 static any_field lone_static, static_array[4], key_holder, ephemerons[3];
 static GYRE_WEAK_FIELD(void) weak_static;
 static __thread void *volatile own_variable;
-static sem_t ready;
-static volatile bool done;
+
+// No stack can be followed from a PLT stub, or from much of some ports' libc. So a thread says that
+// it is ready only from where it will stay.
+static volatile bool ready, done;
 
 static void finalize(void *object, void *data) { (void)object, (void)data; }
 
@@ -37,10 +38,15 @@ static void make_weak_references(void *unused) {
              (void *)gyre_new_ephemeron(new_named("dead_key"), new_named("dead_value")));
 }
 
+static void *nap_until_done(void *unused) {
+  ready = true;
+  while (!done) usleep(1000);
+  return unused;
+}
+
 static NOINLINE void sleep_until_done(void) {
   test_scrub_stack();
-  sem_post(&ready);
-  while (!done) usleep(1000);
+  gyre_call_blocking(nap_until_done, NULL);
 }
 
 static NOINLINE void hold_while_asleep(void) {
@@ -52,7 +58,7 @@ static NOINLINE void hold_while_asleep(void) {
 static NOINLINE void hold_while_running(void) {
   void *object = new_named("running");
   test_scrub_stack();
-  sem_post(&ready);
+  ready = true;
   while (!done) gyre_keep_alive(object);
 }
 
@@ -159,12 +165,12 @@ void scene_of_roots(long unused) {
   test_run_and_forget(make_weak_references, NULL);
   stack_t stack = {.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18};
   test_run_and_forget(suspend_a_fibre, &stack);
-  sem_init(&ready, 0, 0);
   void *(*const starts[])(void *) = {sleeper, runner, signalled, traveller};
   pthread_t threads[4];
   for (size_t i = 0; i < 4; i++) {
+    ready = false;
     CHECK(!gyre_thread_create(&threads[i], NULL, starts[i], NULL));
-    while (sem_wait(&ready)) continue;
+    while (!ready) usleep(100);
   }
   hold_while_writing();
   done = true;
