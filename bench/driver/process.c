@@ -1,6 +1,7 @@
 #include "bench/driver/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -71,6 +72,7 @@ outcome run_process(const char *program, char *const *arguments, const char *pla
   int ends[2], status;
   if (pipe2(ends, O_CLOEXEC)) die("cannot make a pipe: %m");
   if (timeline) timeline->seconds.count = timeline->rss_mib.count = 0;
+  malloc_trim(0);  // The child's peak RSS starts from ours, which a long output may have raised.
   uint64_t start = now_ns();
   pid_t child = fork_child();
   if (!child) become(program, arguments, plan, ends[1]);
