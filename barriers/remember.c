@@ -4,9 +4,17 @@
 
 #include "barriers/policies.h"
 
+// Of the 32 granules from `at`.
+static bool are_all_quiet(uintptr_t at) {
+  uint64_t sides = side_word_at(at) & side_word_at(at + 8 * GRANULE) &
+                   side_word_at(at + 16 * GRANULE) & side_word_at(at + 24 * GRANULE);
+  return !(~sides & GYRE_SIDE_QUIET * EACH_BYTE);
+}
+
 // Threads may race here, but all write the same bytes, and nothing else changes an old object's.
 static void remember(uintptr_t begin, uintptr_t end) {
   uintptr_t at = align_down(begin, GRANULE);
+  while (at + 32 * GRANULE <= end && are_all_quiet(at)) at += 32 * GRANULE;
   for (; at + 8 * GRANULE <= end; at += 8 * GRANULE) {
     uint64_t sides = side_word_at(at), quiet = sides | GYRE_SIDE_QUIET * EACH_BYTE;
     if (sides != quiet) memcpy(side_of(at), &quiet, sizeof quiet);
