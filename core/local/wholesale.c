@@ -10,13 +10,15 @@ GYRE_INLINE void make_global(uintptr_t begin, uintptr_t end) {
   }
 }
 
-GYRE_INLINE size_t promote_lane(gyre_lane *lane, uintptr_t bump, uintptr_t limit) {
+// Returns what is left of the lane's hole.
+GYRE_INLINE size_t promote_lane(gyre_thread *thread, bool small, uintptr_t bump) {
+  gyre_lane *lane = lane_of(thread, small);
   if (!lane->block) return 0;
   if (bump > lane->first_local) {
     make_global(lane->first_local, bump);
     lane->first_local = bump;
   }
-  return limit - bump;
+  return hole_left(thread, small);
 }
 
 void gyre_promote_wholesale(gyre_thread *thread) {
@@ -26,8 +28,7 @@ void gyre_promote_wholesale(gyre_thread *thread) {
     make_global(block_start(block), block_start(block) + BLOCK_SIZE);
   }
   nursery->spent_global = nursery->spent;
-  size_t unused = promote_lane(&nursery->small, (uintptr_t)thread->context->bump,
-                               (uintptr_t)thread->context->limit) +
-                  promote_lane(&nursery->medium, nursery->medium_bump, nursery->medium_limit);
+  size_t unused = promote_lane(thread, true, (uintptr_t)thread->context->bump) +
+                  promote_lane(thread, false, nursery->medium_bump);
   nursery->promoted = max_size(nursery->promoted, nursery->consumed - unused);
 }

@@ -8,6 +8,7 @@ gyre_library(
         "//core/roots:__pkg__",
         "//signals:__pkg__",
         "//tests/barriers:__pkg__",
+        "//tests/promises:__pkg__",
         "//tests/tools:__pkg__",
     ],
     deps = ["//core/heap"],

@@ -38,7 +38,9 @@ void gyre_thread_detach(void) {
   gyre_context *context = &gyre_this_context;
   gyre_thread *thread = context->thread;
   if (!thread) return;
+  gyre_hold_handshakes(context);
   gyre_check_ring(thread);
+  gyre_allow_handshakes(context);
   gyre_give_waiting_warning(thread);
   gyre_flush_trace();
   lock(&gyre_threads.lock);

@@ -136,7 +136,8 @@ void gyre_show_conditions(gyre_thread *thread);
 
 GYRE_INLINE void clear_ring(gyre_thread *thread) { memset(thread->ring, 0, sizeof thread->ring); }
 
-// With GYRE_VERIFY, warns if the ring shows a load from another thread's local object.
+// With GYRE_VERIFY, warns if the ring shows a load from another thread's local object. No handshake
+// may come meanwhile, since it could take an object's block away from this one.
 void gyre_check_ring(gyre_thread *thread);
 
 // The warning is given when the thread next leaves Gyre.

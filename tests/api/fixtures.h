@@ -6,8 +6,8 @@
 #include "tests/api/cases.h"
 #include "tests/support/support.h"
 
-#define KIB ((size_t)1024)
-#define MIB (1024 * KIB)
+#define KIB ((size_t)1 << 10)
+#define MIB ((size_t)1 << 20)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef struct cell cell;

@@ -26,6 +26,7 @@ gyre_test(
     srcs = [
         "collector_thread.c",
         "collector_thread.h",
+        "exiting_thread.c",
         "held_marking.c",
         "memory_returns.c",
         "optional_compaction.c",
@@ -37,6 +38,7 @@ gyre_test(
     env = {"GLIBC_TUNABLES": "glibc.cpu.x86_rep_stosb_threshold=0x10000000"},
     deps = [
         "//arch:test_support",
+        "//core/threads",
         "//tests/api:fixtures",
     ],
 )
