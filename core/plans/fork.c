@@ -15,6 +15,12 @@
 #include "core/threads/stack.h"
 #include "signals/handshake.h"
 
+// glibc's recursive lock on its list of files, which it exports with no header. fork takes it, and
+// its holder may be waiting for a file that a thread has locked around a use of Gyre.
+void lock_file_list(void) __asm__("_IO_list_lock");
+void unlock_file_list(void) __asm__("_IO_list_unlock");
+void reset_file_list_lock(void) __asm__("_IO_list_resetlock");
+
 static const gyre_thread *forker;
 static sigset_t forkers_mask;
 static bool loader_borrowed;
@@ -30,6 +36,7 @@ static void *quiesce(void *unused) {
   STORE(&gyre_compaction_should_yield, true);
   gyre_lock_lending_loader(&gyre_collector_lock);
   loader_borrowed = gyre_lock_loader();  // So that the child has no library half unmapped.
+  lock_file_list();
   forker = gyre_this_context.thread;
   forkers_mask = mask;
   STORE(&gyre_compaction_should_yield, false);
@@ -48,6 +55,7 @@ static void in_parent(void) {
   }
   unlock(&gyre_prefault_lock);
   unlock(&gyre_threads.lock);
+  unlock_file_list();
   gyre_unlock_loader(loader_borrowed);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -65,6 +73,7 @@ static void in_child(void) {
     }
   }
   gyre_threads.lock = (gyre_lock){0};
+  reset_file_list_lock();
   gyre_reset_loader_after_fork();
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();

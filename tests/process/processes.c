@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,6 +77,40 @@ SCENARIO(Fork, TheChildHasTheWholeHeap) {
     work_until_moved();
     CHECK(await_child(start_child(allocate_in_child)) == 0);
   }
+}
+
+static atomic_bool file_is_locked;
+static GYRE_FIELD(node) kept;
+
+static void *retain_with_file_locked(void *file) {
+  flockfile(file);
+  file_is_locked = true;
+  for (uint64_t end = test_now() + 300000000; test_now() < end;) {
+    gyre_release(gyre_retain(GYRE_LOAD(kept)));
+  }
+  funlockfile(file);
+  return NULL;
+}
+
+static void *flush_all(void *unused) {
+  CHECK(!fflush(NULL));
+  return unused;
+}
+
+// fork needs the list of files, which fflush holds while it waits for the locked one.
+SCENARIO(Fork, WaitsForAThreadThatUsesGyreWithAFileLocked) {
+  skip_under_asan("a child may inherit its allocator locked");
+  GYRE_STORE(kept, new_list());
+  pthread_t locker = start_thread(retain_with_file_locked, tmpfile());
+  while (!file_is_locked) sched_yield();
+  pthread_t flusher = start_thread(flush_all, NULL);
+  usleep(100 * 1000);
+  pid_t child = fork();
+  check_list(GYRE_LOAD(kept));
+  if (!child) _exit(fflush(NULL));
+  CHECK(await_child(child) == 0);
+  join_thread(locker);
+  join_thread(flusher);
 }
 
 SCENARIO(Processes, Spawn) {
