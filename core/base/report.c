@@ -52,19 +52,32 @@ static void print_frame(unw_cursor_t *cursor, int depth, bool with_name) {
   gyre_print("  #%d %s%s(%s+%#lx)", depth, name, *name ? " " : "", file, (unsigned long)pc);
 }
 
+// libunwind takes locks of its own in these two. A snapshot needs them too, and takes the loader's
+// before it stops any thread.
+static bool start_at(unw_cursor_t *cursor, unw_context_t *context, int flags) {
+  bool borrowed = gyre_lock_loader(), started = unw_init_local2(cursor, context, flags) >= 0;
+  gyre_unlock_loader(borrowed);
+  return started;
+}
+
+static bool step(unw_cursor_t *cursor) {
+  bool borrowed = gyre_lock_loader(), stepped = unw_step(cursor) > 0;
+  gyre_unlock_loader(borrowed);
+  return stepped;
+}
+
 static void print_backtrace(ucontext_t *interrupted, bool with_names) {
   unw_context_t here;
   unw_cursor_t cursor;
   unw_getcontext(&here);
-  if (unw_init_local2(&cursor, interrupted ? (unw_context_t *)interrupted : &here,
-                      interrupted ? UNW_INIT_SIGNAL_FRAME : 0) < 0) {
+  if (interrupted ? !start_at(&cursor, (unw_context_t *)interrupted, UNW_INIT_SIGNAL_FRAME)
+                  : !start_at(&cursor, &here, 0) || !step(&cursor)) {
     return;
   }
-  if (!interrupted && unw_step(&cursor) <= 0) return;
   int depth = 0;
   do {
     print_frame(&cursor, depth, with_names);
-  } while (++depth < MAX_FRAMES && unw_step(&cursor) > 0);
+  } while (++depth < MAX_FRAMES && step(&cursor));
 }
 
 // Looking up a name calls malloc, whose lock a handler may have interrupted. So a child tries, and

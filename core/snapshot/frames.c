@@ -58,7 +58,7 @@ static bool step(unw_cursor_t *cursor, const gyre_thread *thread, uintptr_t stac
          unw_step(cursor) > 0;
 }
 
-// A thread may be stopped while it prints a backtrace, and holds the cache's lock.
+// A thread may be stopped in the program's own use of libunwind, and hold the cache's lock.
 void gyre_prepare_to_unwind(void) { unw_set_caching_policy(unw_local_addr_space, UNW_CACHE_NONE); }
 
 gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_thread *thread, const gyre_stop *stop,

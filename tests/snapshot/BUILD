@@ -12,6 +12,7 @@ gyre_binary(
     name = "subject",
     testonly = True,
     srcs = [
+        "backtraces.c",
         "cxx_types.cc",
         "files.c",
         "growth.c",

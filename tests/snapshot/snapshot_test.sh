@@ -53,6 +53,10 @@ echo "Threads that move objects about, beside a collector"
 GYRE_VERIFY=1 subject motion 4
 for file in motion*.heap; do has "$(heap summary "$file")" '^ +900 .*  bead$'; done
 
+echo "Beside a thread that prints backtraces"
+subject backtraces 12 2>warnings
+has "$(cat warnings)" 'no object' '#1 '
+
 echo "At exit"
 mkdir start && cd start
 subject exit

@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
   } scenes[] = {{"roots", scene_of_roots},   {"types", scene_of_types},
                 {"leak", scene_of_leak},     {"list", scene_of_list},
                 {"motion", scene_of_motion}, {"failures", scene_of_failures},
-                {"exit", scene_of_exit}};
+                {"exit", scene_of_exit},     {"backtraces", scene_of_backtraces}};
   for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++) {
     if (strcmp(argv[1], scenes[i].name) != 0) continue;
     scenes[i].play(argc > 2 ? strtol(argv[2], NULL, 10) : 0);

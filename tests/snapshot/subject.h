@@ -29,6 +29,7 @@ void scene_of_types(long unused);
 void scene_of_leak(long count);
 void scene_of_list(long length);
 void scene_of_motion(long snapshots);
+void scene_of_backtraces(long snapshots);
 void scene_of_failures(long unused);
 void scene_of_exit(long forks);
 
