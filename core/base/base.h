@@ -32,6 +32,12 @@
 #define MILLISECOND (1000 * MICROSECOND)
 #define SECOND (1000 * MILLISECOND)
 
+// A call, to pass through an interface that takes one argument.
+typedef struct {
+  void (*run)(void *);
+  void *argument;
+} gyre_job;
+
 // Runs the body with `bit` as the index of each set bit of `mask`, lowest first.
 #define FOR_EACH_BIT(bit, mask)                                                              \
   for (uint64_t bit##_rest = (mask), bit; bit##_rest && ((bit) = lowest_bit(bit##_rest), 1); \

@@ -81,18 +81,13 @@ bool gyre_holds_loader(void) {
   return owner && owner == owner_id();
 }
 
-typedef struct {
-  void (*wait)(void *);
-  void *argument;
-} waiting;
-
 static void *lend_during(void *argument) {
-  waiting *self = argument;
-  if (!gyre_holds_loader()) return self->wait(self->argument), NULL;
+  gyre_job *self = argument;
+  if (!gyre_holds_loader()) return self->run(self->argument), NULL;
   sigset_t mask = gyre_block_signals();  // A handler would take the lock for its own.
   lender = owner_id();
   STORE(&loan, OFFERED);
-  self->wait(self->argument);
+  self->run(self->argument);
   while (!COMPARE_AND_SWAP(&loan, OFFERED, NONE)) sched_yield();
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
   return NULL;
@@ -101,11 +96,11 @@ static void *lend_during(void *argument) {
 static void take(void *wanted) { lock(wanted); }
 
 void gyre_lock_lending_loader(gyre_lock *wanted) {
-  if (!try_lock(wanted)) lend_during(&(waiting){take, wanted});
+  if (!try_lock(wanted)) lend_during(&(gyre_job){take, wanted});
 }
 
 void gyre_wait_lending_loader(void (*wait)(void *), void *argument) {
-  gyre_call_blocking(lend_during, &(waiting){wait, argument});
+  gyre_call_blocking(lend_during, &(gyre_job){wait, argument});
 }
 
 // The lock is recursive, so with it in hand pthread_create cannot wait for it.

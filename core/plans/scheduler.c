@@ -24,18 +24,13 @@ static gyre_helper background;
 static bool requested;
 static uint64_t next_start_for_idle_watch;
 
-typedef struct {
-  void (*job)(void *);
-  void *argument;
-} task;
-
 // No handler of the program's may run here: it would wait for the thread that it has interrupted.
-static void *run_task(void *argument) {
-  task *self = argument;
+static void *run_job(void *argument) {
+  gyre_job *self = argument;
   sigset_t mask = gyre_block_signals();
   gyre_lock_lending_loader(&gyre_collector_lock);
   gyre_heed_races();
-  self->job(self->argument);
+  self->run(self->argument);
   gyre_ignore_races();
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -47,7 +42,7 @@ void gyre_run_as_collector(void (*job)(void *), void *argument) {
     gyre_fatal("a collection was needed between a write barrier's \"before\" and its \"after\"");
   }
   int saved_errno = errno;
-  gyre_call_blocking(run_task, &(task){job, argument});
+  gyre_call_blocking(run_job, &(gyre_job){job, argument});
   errno = saved_errno;
 }
 

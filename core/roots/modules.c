@@ -8,15 +8,10 @@
 #include "core/base/os.h"
 #include "core/base/workers.h"
 
-typedef struct {
-  void (*call)(void *);
-  void *argument;
-} locked_call;
-
 static int call_once(struct dl_phdr_info *module, size_t size, void *argument) {
   (void)module, (void)size;
-  locked_call *locked = argument;
-  locked->call(locked->argument);
+  gyre_job *job = argument;
+  job->run(job->argument);
   return 1;
 }
 
@@ -26,7 +21,7 @@ void gyre_with_modules_locked(void (*call)(void *), void *argument) {
     return;
   }
   bool borrowed = gyre_lock_loader();
-  dl_iterate_phdr(call_once, &(locked_call){call, argument});
+  dl_iterate_phdr(call_once, &(gyre_job){call, argument});
   gyre_unlock_loader(borrowed);
 }
 
