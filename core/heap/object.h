@@ -157,7 +157,8 @@ enum { BYTEWISE_GRANULES = 3, MAX_SIMPLE_GRANULES = 64 };
 
 // The same for a whole object, whose first side byte is `side`, and returns its granules. It takes
 // the `cleared` bits out of the other side bytes, for which the caller must hold the block. Returns
-// 0, perhaps with part of the work done, for an object that may be long or is not simple.
+// 0, perhaps with part of the work done, for an object that is not simple, may be large, or has
+// references beyond its first MAX_SIMPLE_GRANULES.
 GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t object, uint8_t side,
                                        uint8_t cleared, gyre_slot_fn *visit, void *state) {
   uint8_t *sides = side_address_in_view(heap, object);
@@ -171,13 +172,15 @@ GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t obj
   }
   if (UNLIKELY(object % BLOCK_SIZE == 0)) return 0;  // It may be large.
   // Longer objects vary in size, and a branch on each granule would be mispredicted.
-  for (; granules + 8 <= MAX_SIMPLE_GRANULES; granules += 8) {
+  for (;; granules += 8) {
     uintptr_t first = object + granules * GRANULE;
     if (cleared && UNLIKELY(first % BLOCK_SIZE > BLOCK_SIZE - 8 * GRANULE)) break;
     uint64_t eight = *(eight_sides *)&sides[granules], ends = boundaries(eight);
     uint64_t own = ((ends & -ends) >> 7) - 1;
+    uint64_t kinds = eight & own & GYRE_SIDE_KINDS * EACH_BYTE;
+    if (UNLIKELY(granules + 8 > MAX_SIMPLE_GRANULES) && kinds) break;
     if (cleared && own) *(eight_sides *)&sides[granules] = eight & ~(own & cleared * EACH_BYTE);
-    FOR_EACH_BIT(bit, nonzero_bytes(eight & own & GYRE_SIDE_KINDS * EACH_BYTE)) {
+    FOR_EACH_BIT(bit, nonzero_bytes(kinds)) {
       if (UNLIKELY(
               !visit_simple_granule(first + bit / 8 * GRANULE, eight >> (bit - 7), visit, state)))
         return 0;

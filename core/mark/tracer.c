@@ -98,7 +98,8 @@ GYRE_INLINE READS_ANY_MEMORY void push_slot(void *state, gyre_word *slot, gyre_s
 GYRE_INLINE void reach_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
   cursor *self = state;
   uintptr_t word = LOAD_RELAXED(slot);
-  if (kind != SLOT_TAGGED && word - self->line < LINE_BYTES) {
+  if (kind == SLOT_TAGGED && !decode_in_view(&self->heap, &word, kind)) return;
+  if (word - self->line < LINE_BYTES) {
     self->grey |= granule_bit(word);
   } else if (word) {
     push_slot(self, slot, kind);
@@ -235,7 +236,7 @@ GYRE_INLINE size_t trace_line(cursor *at, reached item, uint8_t start_mask) {
     marked |= run;
     seen |= run;
     total += end - first;
-    if (UNLIKELY(end > 64)) add_marks(marks + 1, bit_run(0, end - 64));
+    if (UNLIKELY(end > 64)) mark_granules(at->line + LINE_BYTES, end - 64);
     if (UNLIKELY(!granules)) {
       *top = object | WORK_UNUSUAL;
       at->top = top + 1;
