@@ -14,31 +14,34 @@ static NOINLINE void store_anywhere(void *field, uintptr_t value, gyre_field_kin
   leave_gyre();
 }
 
-GYRE_INLINE gyre_slot old_field(gyre_word *field, gyre_field_kind kind) {
-  return (gyre_slot){field, (gyre_slot_kind)kind, GYRE_SIDE_DECLARED, 0};
+// With `shown`, the policies have no more interest in the value.
+static NOINLINE void store_watched(gyre_word *field, uintptr_t value, gyre_field_kind kind,
+                                   bool shown) {
+  gyre_thread *thread = gyre_this_context.ready;
+  gyre_slot slot = {field, (gyre_slot_kind)kind, GYRE_SIDE_DECLARED, 0};
+  if (!shown) apply(policies_of(thread)->incoming, thread, &slot, value);
+  replace_word(thread, &slot, value);
+  leave_gyre();
 }
 
-static NOINLINE void store_watched(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
-  gyre_thread *thread = gyre_this_context.ready;
-  gyre_slot slot = old_field(field, kind);
-  const gyre_policy_set *policies = policies_of(thread);
-  if (!policies->only_local_words) apply(policies->incoming, thread, &slot, value);
-  replace_word(thread, &slot, value);
+// Stores a value that is not local. A field's first store often finds marking under way, but then
+// no word leaves.
+GYRE_INLINE void store_old(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
+  const gyre_context *context = &gyre_this_context;
+  if (!context->old_granules) {
+    bool shown = policies_of(context->ready)->only_local_words;
+    if (!shown || LOAD_RELAXED(field)) return store_watched(field, value, kind, shown);
+  }
+  STORE_RELEASE(field, value);
   leave_gyre();
 }
 
 static NOINLINE void store_local(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
   gyre_thread *thread = gyre_this_context.ready;
-  gyre_slot slot = old_field(field, kind);
-  const gyre_policy_set *policies = policies_of(thread);
-  if (policies->incoming_local) {
-    policies->incoming_local(
-        thread, kind == GYRE_KIND_TAGGED ? value & gyre_settings.tagging.address_mask : value);
-  } else {
-    apply(policies->incoming, thread, &slot, value);
-  }
-  replace_word(thread, &slot, value);
-  leave_gyre();
+  gyre_object_fn *short_cut = policies_of(thread)->incoming_local;
+  if (!short_cut) return store_watched(field, value, kind, false);
+  short_cut(thread, kind == GYRE_KIND_TAGGED ? value & gyre_settings.tagging.address_mask : value);
+  store_old(field, value, kind);
 }
 
 // Most stores that get here are valid, and in an old object; and most of those concern no policy.
@@ -56,11 +59,8 @@ GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, 
     store_anywhere(field, value, kind, site);
   } else if (value_side & GYRE_SIDE_LOCAL) {
     store_local(field, value, kind);
-  } else if (!context->old_granules) {
-    store_watched(field, value, kind);
   } else {
-    STORE_RELEASE(field, value);
-    leave_gyre();
+    store_old(field, value, kind);
   }
 }
 

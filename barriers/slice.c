@@ -37,11 +37,13 @@ void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_mome
                             : count > 1 && gyre_is_covered(thread, &slot, count, NULL)) {
     return;
   }
-  for (; count--; slot.address++) {
-    uintptr_t word = LOAD_RELAXED(slot.address);
+  for (gyre_word *at = slot.address, *end = at + count; at < end; at++) {
+    uintptr_t word = LOAD_RELAXED(at);
+    if (!word && moment == GYRE_BEFORE) continue;
+    slot.address = at;
     if (moment == GYRE_AFTER) {
       show_incoming(thread, &slot, word, site);
-    } else if (word) {
+    } else {
       apply(policies_of(thread)->outgoing, thread, &slot, word);
     }
   }

@@ -41,7 +41,7 @@ typedef struct {
   gyre_policy_fn *incoming[MAX_POLICIES + 1], *outgoing[MAX_POLICIES + 1];
   gyre_policy_fn *published[MAX_POLICIES + 1];
   const gyre_policy *all[MAX_POLICIES + 1];
-  gyre_object_fn *incoming_local;  // If one policy alone has `incoming`, and it has this.
+  gyre_object_fn *incoming_local;  // If one policy alone has `incoming`, for local words only.
   bool only_local_words;           // Of all of them.
   bool ignores_old_stores;         // None cares when one global object is stored in another.
 } gyre_policy_set;

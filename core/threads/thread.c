@@ -13,6 +13,7 @@ void gyre_update_window(gyre_thread *thread) {
   gyre_context *context = thread->context;
   context->window_base = gyre_heap.base;
   context->side_bias = gyre_heap.side_bias;
+  context->sides = side_of(gyre_heap.base);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   bool checks_all = gyre_settings.verify || thread->conditions & WHILE_FINALIZING;
   context->window_size = checks_all ? 0 : heap_size();

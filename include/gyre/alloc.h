@@ -111,29 +111,39 @@ GYRE_INLINE void *gyre_commit_allocation(gyre_context *context, uintptr_t object
 
 enum { GYRE_MAX_INLINE_SIZE = 256 };
 
-// Makes an object at the bump pointer, where there is room for it.
-GYRE_INLINE void *gyre_bump(gyre_context *context, uintptr_t object, size_t granules,
-                            uint64_t first_sides, uint64_t second_sides) {
+// Makes an object at the bump pointer, or returns NULL if there is no room for it.
+GYRE_INLINE void *gyre_bump(size_t bytes, uint64_t kinds) {
+  gyre_context *context = gyre_get_context();
+  size_t granules = (bytes + GYRE_GRANULE - 1) / GYRE_GRANULE;
+  uintptr_t object = (uintptr_t)context->bump, end = object + granules * GYRE_GRANULE;
+  if (GYRE_UNLIKELY(end > (uintptr_t)context->limit)) return NULL;
   uintptr_t side = context->side_bias + (object >> GYRE_GRANULE_SHIFT);
-  gyre_write_side(side, first_sides | GYRE_SIDE_START, granules < 8 ? granules : 8);
-  if (granules > 8) gyre_write_side(side + 8, second_sides, granules - 8);
-  return gyre_commit_allocation(context, object, object + granules * GYRE_GRANULE);
+  gyre_write_side(side, gyre_side_pattern((uint32_t)kinds) | GYRE_SIDE_START,
+                  granules < 8 ? granules : 8);
+  if (granules > 8)
+    gyre_write_side(side + 8, gyre_side_pattern((uint32_t)(kinds >> 32)), granules - 8);
+  return gyre_commit_allocation(context, object, end);
 }
 
 // One object of a layout. Inline, if the layout is a constant.
 GYRE_INLINE void *gyre_alloc(const gyre_layout *layout) {
   if (__builtin_constant_p(layout->first_kinds) && layout->size - 1 < GYRE_MAX_INLINE_SIZE &&
       layout->alignment <= GYRE_GRANULE && (layout->first_kinds || !layout->runs[0].count)) {
-    gyre_context *context = gyre_get_context();
-    size_t granules = (layout->size + GYRE_GRANULE - 1) / GYRE_GRANULE;
-    uintptr_t object = (uintptr_t)context->bump;
-    if (GYRE_LIKELY(object + granules * GYRE_GRANULE <= (uintptr_t)context->limit)) {
-      return gyre_bump(context, object, granules, gyre_side_pattern((uint32_t)layout->first_kinds),
-                       gyre_side_pattern((uint32_t)(layout->first_kinds >> 32)));
-    }
+    void *object = gyre_bump(layout->size, layout->first_kinds);
+    if (GYRE_LIKELY(object)) return object;
   }
   return gyre_alloc_slow(layout);
 }
+
+// The extra byte keeps a pointer past the end inside the object.
+GYRE_INLINE void *gyre_alloc_bytes_inline(size_t bytes) {
+  if (__builtin_constant_p(bytes) && bytes < GYRE_MAX_INLINE_SIZE) {
+    void *object = gyre_bump(bytes + 1, 0);
+    if (GYRE_LIKELY(object)) return object;
+  }
+  return gyre_alloc_bytes(bytes);
+}
+#define gyre_alloc_bytes(...) gyre_alloc_bytes_inline(__VA_ARGS__)
 
 GYRE_END_DECLARATIONS
 

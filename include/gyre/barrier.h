@@ -47,19 +47,27 @@ GYRE_INLINE uintptr_t gyre_read_word(const void *field, gyre_field_kind kind) {
 // unless a policy wants to see that. Returns whether it did.
 GYRE_INLINE bool gyre_store_among_old(gyre_context *context, void *field, uintptr_t value,
                                       unsigned side) {
-  const unsigned declared = GYRE_SIDE_DECLARED | (unsigned)GYRE_KIND_STRONG
-                                                     << ((uintptr_t)field / 4 & 2);
-  if (GYRE_UNLIKELY(~side & declared)) return false;
+  if (GYRE_UNLIKELY(!(side & GYRE_SIDE_DECLARED) ||
+                    !(side >> ((uintptr_t)field / 4 & 2) & GYRE_KIND_STRONG))) {
+    return false;
+  }
   // The heap's first granule stands for NULL, and a misaligned offset rotates out of the window.
-  uintptr_t base = context->window_base, offset = (value - base) & -(uintptr_t)(value != 0);
+  uintptr_t offset = (value - context->window_base) & -(uintptr_t)(value != 0);
   uintptr_t granule = offset >> GYRE_GRANULE_SHIFT | offset << (64 - GYRE_GRANULE_SHIFT);
-  const volatile uint8_t *sides = (uint8_t *)(context->side_bias + (base >> GYRE_GRANULE_SHIFT));
-  gyre_hold_handshakes(context);
-  bool stores = granule < context->old_granules &&
-                (sides[granule] & (GYRE_SIDE_START | GYRE_SIDE_LOCAL)) == GYRE_SIDE_START;
-  if (GYRE_LIKELY(stores)) __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
-  gyre_allow_handshakes(context);
-  return stores;
+  uint32_t holds = context->holds;
+  context->holds = holds + 1;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (GYRE_UNLIKELY(granule >= context->old_granules ||
+                    (context->sides[granule] & (GYRE_SIDE_START | GYRE_SIDE_LOCAL)) !=
+                        GYRE_SIDE_START)) {
+    context->holds = holds;  // The slow path answers a handshake that has waited.
+    return false;
+  }
+  __atomic_store_n((volatile gyre_word *)field, value, __ATOMIC_RELEASE);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  context->holds = holds;
+  if (GYRE_UNLIKELY(context->attention)) gyre_attend();
+  return true;
 }
 
 // A handshake between the test and the store is harmless: it finds both the object and the value

@@ -65,11 +65,12 @@ typedef struct gyre_context {
   volatile uint32_t holds;      // While not 0, the collector's handshakes wait.
   volatile uint32_t attention;  // Something has waited for `holds` to fall to 0.
   volatile uint32_t logs_weak_reads;
-  struct gyre_thread *thread;  // NULL until it is attached.
-  struct gyre_thread *ready;   // The same, while the slow paths need do nothing first.
+  struct gyre_thread *thread;     // NULL until it is attached.
+  struct gyre_thread *ready;      // The same, while the slow paths need do nothing first.
+  const volatile uint8_t *sides;  // The window's side bytes.
 } gyre_context;
 
-GYRE_API void gyre_attend(void);
+GYRE_API __attribute__((cold)) void gyre_attend(void);
 
 GYRE_INLINE gyre_context *gyre_get_context(void) { return (gyre_context *)gyre_port_context(); }
 
