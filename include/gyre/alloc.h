@@ -103,7 +103,8 @@ GYRE_INLINE void gyre_write_side(uintptr_t side, uint64_t pattern, size_t count)
 
 // Ends an allocation whose side bytes are written. Until `bump` passes the object, a handshake
 // leaves it alone; from then on, the asm has made sure that a register holds its address.
-GYRE_INLINE void *gyre_commit_allocation(gyre_context *context, uintptr_t object, uintptr_t end) {
+GYRE_INLINE void *gyre_commit_allocation(gyre_own_context *context, uintptr_t object,
+                                         uintptr_t end) {
   __asm__ __volatile__("" : "+r"(object));
   context->bump = (char *)end;
   return gyre_port_not_null((void *)object);
@@ -113,7 +114,7 @@ enum { GYRE_MAX_INLINE_SIZE = 256 };
 
 // Makes an object at the bump pointer, or returns NULL if there is no room for it.
 GYRE_INLINE void *gyre_bump(size_t bytes, uint64_t kinds) {
-  gyre_context *context = gyre_get_context();
+  gyre_own_context *context = gyre_get_own_context();
   size_t granules = (bytes + GYRE_GRANULE - 1) / GYRE_GRANULE;
   uintptr_t object = (uintptr_t)context->bump, end = object + granules * GYRE_GRANULE;
   if (GYRE_UNLIKELY(end > (uintptr_t)context->limit)) return NULL;
