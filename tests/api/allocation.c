@@ -1,5 +1,6 @@
 // Every kind of object, at the sizes where the allocator changes its ways.
 
+#include <gyre/runtime.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +37,22 @@ CASE(Allocation, IsZeroedAlsoInReusedMemory, ALL_PLANS) {
   for (int round = 0; round < 2; round++) {
     allocate_every_size();
     test_collect();
+  }
+}
+
+static void check_bytes(char *object, size_t bytes) {
+  gyre_object_info info;
+  CHECK(gyre_inspect(object + bytes, &info) && info.start == object && !info.conservative);
+  CHECK_EQUAL(info.bytes, bytes / 16 * 16 + 16);
+  check_fresh_and_soil(object, bytes, 16);
+}
+
+#define CHECK_BYTES(bytes) check_bytes(gyre_alloc_bytes(bytes), bytes);
+#define EACH_CONSTANT(f) f(0) f(15) f(16) f(40) f(112) f(128) f(200) f(255) f(256)
+
+CASE(Allocation, OfAConstantSizeHoldsThePointerPastItsEnd, ALL_PLANS | VERIFIED) {
+  for (int round = 0; round < 4000; round++) {
+    EACH_CONSTANT(CHECK_BYTES)
   }
 }
 
@@ -185,6 +202,30 @@ static void build_structs(void) {
 }
 
 CASE(Shapes, SmallAndBigStructs, ALL_PLANS | VERIFIED | STRESSED) { check_shapes(build_structs); }
+
+// Either side of the length at which the tracer's inner loop gives up on references.
+#define LATE_TYPE(words)                  \
+  typedef struct {                        \
+    cell_field first;                     \
+    long data[(words)-1];                 \
+    cell_field late;                      \
+  } late_##words;                         \
+  GYRE_LAYOUT(late_##words, first, late); \
+  static bool first_or_##words(size_t word) { return word == 0 || word == (words); }
+#define FILL_LATE(words) \
+  fill(GYRE_NEW_FLEX(late_##words, 3000), sizeof(late_##words) + 3000, first_or_##words);
+#define EACH_DISTANCE(f) f(101) f(117) f(118) f(127) f(128) f(134) f(300) f(3000)
+
+EACH_DISTANCE(LATE_TYPE)
+
+static void build_late_fields(void) {
+  EACH_DISTANCE(FILL_LATE)
+  for (size_t bytes = 896; bytes < 30000; bytes += bytes / 8 & -8) {
+    fill(GYRE_NEW_FLEX(cell, bytes), sizeof(cell) + bytes, first_word);
+  }
+}
+
+CASE(Shapes, LongRunsOfData, ALL_PLANS | VERIFIED | STRESSED) { check_shapes(build_late_fields); }
 
 static void build_from_runtime_layout(void) {
   static gyre_field_run runs[2];

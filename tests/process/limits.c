@@ -1,6 +1,5 @@
 // Control groups, on a fake tree that this file's `open` leads to; and other limits on a process.
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <setjmp.h>
@@ -53,15 +52,7 @@ static bool heap_limit_follows(size_t bytes) { return heap_limit() == bytes / 5 
 static int workers_after_collecting(void) {
   test_litter(16 * MIB);
   collect_until_moved();
-  DIR *tasks = opendir("/proc/self/task");
-  int count = 0;
-  for (struct dirent *task; (task = readdir(tasks));) {
-    char path[300];
-    snprintf(path, sizeof path, "/proc/self/task/%s/comm", task->d_name);
-    count += count_lines(path, "gyre-worker");
-  }
-  closedir(tasks);
-  return count;
+  return count_threads("gyre-worker");
 }
 
 SCENARIO(ControlGroups, Version2TakesTheLeastOnThePath) {
@@ -104,6 +95,23 @@ SCENARIO(ControlGroups, NonsenseIsNoLimit) {
 SCENARIO(Limits, WorkersFollowAffinity) {
   confine_to_one_core();
   CHECK(workers_after_collecting() == 0);
+}
+
+static void churn_in_new_blocks(void *unused) {
+  (void)unused;
+  test_churn(MIB);
+  gyre_collect();
+  for (int round = 0; round < 64; round++) {
+    test_churn(MIB / 256);
+    CHECK_THAT(test_stats().heap_bytes, <=, heap_limit());
+  }
+}
+
+// Beside another thread, such a one likes to take a MiB of neighbouring blocks at once.
+SCENARIO(Limits, AThreadWhoseObjectsDieYoungKeepsToASmallHeap) {
+  gyre_configure(&(gyre_options){.max_heap = 3 * MIB / 2});
+  gyre_retain(gyre_alloc_bytes(MIB));
+  test_run_and_forget(churn_in_new_blocks, NULL);
 }
 
 static jmp_buf landing;

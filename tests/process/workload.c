@@ -1,5 +1,6 @@
 #include "tests/process/workload.h"
 
+#include <dirent.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -131,6 +132,18 @@ int count_lines(const char *path, const char *holding) {
   int count = 0;
   for (char line[1024]; file && fgets(line, sizeof line, file);) count += !!strstr(line, holding);
   if (file) fclose(file);
+  return count;
+}
+
+int count_threads(const char *name) {
+  DIR *tasks = opendir("/proc/self/task");
+  int count = 0;
+  for (struct dirent *task; (task = readdir(tasks));) {
+    char path[300];
+    snprintf(path, sizeof path, "/proc/self/task/%s/comm", task->d_name);
+    count += count_lines(path, name);
+  }
+  closedir(tasks);
   return count;
 }
 
