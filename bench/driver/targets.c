@@ -120,6 +120,8 @@ static void print_compaction(const trial *first) {
   const trial *used = main_trial(first, "ring-used"), *ignored = main_trial(first, "ring-ignored");
   at_most("RSS over live bytes after 90% dies",
           median(main_trial(first, "fragmentation"), GYRE, "rss_over_live"), 1.3);
+  at_most("  with structs of one size",
+          median(main_trial(first, "sparse-structs"), GYRE, "rss_over_live"), 1.3);
   static const char *const figures[] = {"tree_faults", "tree_handler_ms", "chain_faults",
                                         "chain_handler_ms"};
   for (size_t i = 0; i < LENGTH(figures); i++) {

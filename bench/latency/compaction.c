@@ -6,7 +6,7 @@
 
 static uint64_t compaction(long mebibytes, int threads) {
   (void)threads;
-  make_sparse_heap(mebibytes);
+  make_sparse_heap(mebibytes, true);
   time_steps_beside(read_random_chain, manager_collect);
   return sparse_heap_checksum();
 }

@@ -31,15 +31,15 @@ static void free_list(item *at) {
 }
 
 // The doomed are on many short lists, so that a stale pointer to one keeps little alive.
-double make_sparse_heap(long mebibytes) {
+double make_sparse_heap(long mebibytes, bool with_tails) {
   chain_count = mebibytes * CHAINS_PER_MIB;
   long doomed_count = mebibytes * DOOMED_PER_MIB;
   list *survivors = NEW_FIELDS(list, chain_count), *doomed = NEW_FIELDS(list, doomed_count);
   STORE_FIELD(chains, survivors);
   uint64_t random = 1, serial = 0, live = chain_count * sizeof(list);
   for (long allocated = 0; allocated < mebibytes * MEBIBYTE;) {
-    size_t extra = random_below(&random, SIZES) * SIZE_STEP;
-    item *made = NEW_FLEX(item, extra);
+    size_t extra = with_tails ? random_below(&random, SIZES) * SIZE_STEP : 0;
+    item *made = with_tails ? NEW_FLEX(item, extra) : NEW(item);
     made->serial = serial++;
     made->bytes = sizeof(item) + extra;
     if (random_below(&random, SURVIVE_ONE_IN)) {

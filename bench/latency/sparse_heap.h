@@ -4,10 +4,12 @@
 #ifndef GYRE_BENCH_LATENCY_SPARSE_HEAP_H_
 #define GYRE_BENCH_LATENCY_SPARSE_HEAP_H_
 
+#include <stdbool.h>
 #include <stdint.h>
 
-// `mebibytes` are all alive at first. Returns the bytes that are left.
-double make_sparse_heap(long mebibytes);
+// `mebibytes` are all alive at first: structs of one size, or with tails of mixed sizes. Returns
+// the bytes that are left.
+double make_sparse_heap(long mebibytes, bool with_tails);
 
 // Exits if an object on the chain has the wrong contents.
 void read_random_chain(void);
