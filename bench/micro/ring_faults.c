@@ -61,7 +61,7 @@ static void count_faults(void (*read)(void), const char *faults, const char *tim
 
 static uint64_t compact_both(long mebibytes, bool ignores_ring) {
   gyre_handler_ignores_ring = ignores_ring;
-  make_sparse_heap(mebibytes);
+  make_sparse_heap(mebibytes, true);
   count_faults(read_random_chain, "chain_faults", "chain_handler_ms");
   make_sparse_forest(mebibytes);
   count_faults(read_random_tree, "tree_faults", "tree_handler_ms");
