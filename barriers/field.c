@@ -27,7 +27,7 @@ static NOINLINE void store_watched(gyre_word *field, uintptr_t value, gyre_field
 // Stores a value that is not local. A field's first store often finds marking under way, but then
 // no word leaves.
 GYRE_INLINE void store_old(gyre_word *field, uintptr_t value, gyre_field_kind kind) {
-  const gyre_own_context *context = gyre_get_own_context();
+  const gyre_context *context = &gyre_this_context;
   if (!context->old_granules) {
     bool shown = policies_of(context->ready)->only_local_words;
     if (!shown || LOAD_RELAXED(field)) return store_watched(field, value, kind, shown);
@@ -47,7 +47,7 @@ static NOINLINE void store_local(gyre_word *field, uintptr_t value, gyre_field_k
 // Most stores that get here are valid, and in an old object; and most of those concern no policy.
 // They take no further call.
 GYRE_INLINE void store(gyre_word *field, uintptr_t value, gyre_field_kind kind, const char *site) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = &gyre_this_context;
   gyre_hold_handshakes(context);
   gyre_heap_view heap = {context->window_base, context->window_size, context->side_bias};
   uintptr_t address = (uintptr_t)field;

@@ -68,8 +68,7 @@ void gyre_log_object(void *pointer, gyre_moment moment) {
                   NULL};
   if (moment == GYRE_BEFORE) {
     // The thread may have become ready only now, and then "after" will take its fast path.
-    if (!gyre_side_has(gyre_get_own_context(), pointer, GYRE_SIDE_ALL_QUIET))
-      log_before(self, object);
+    if (!gyre_side_has(thread->context, pointer, GYRE_SIDE_ALL_QUIET)) log_before(self, object);
   } else {
     log_after(self, object);
   }

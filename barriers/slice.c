@@ -105,9 +105,9 @@ static NOINLINE void copy_in_pieces(void *to, const void *from, size_t count, gy
 }
 
 void gyre_copy_fields(void *to, const void *from, size_t count, gyre_field_kind kind) {
-  bool quiet =
-      gyre_open_write(to, GYRE_SIDE_ALL_QUIET) && kind != GYRE_KIND_WEAK && count - 1 < PIECE &&
-      gyre_side_has(gyre_get_own_context(), (gyre_word *)to + count - 1, GYRE_SIDE_ALL_QUIET);
+  bool quiet = gyre_open_write(to, GYRE_SIDE_ALL_QUIET) && kind != GYRE_KIND_WEAK &&
+               count - 1 < PIECE &&
+               gyre_side_has(&gyre_this_context, (gyre_word *)to + count - 1, GYRE_SIDE_ALL_QUIET);
   if (quiet) {
     FENCE_RELEASE();
     move_words(to, from, count);

@@ -9,7 +9,7 @@ typedef struct node {
 } node;
 GYRE_LAYOUT(node, next, weak);
 
-gyre_own_context *context_alone(void) { return gyre_get_own_context(); }
+void *context_alone(void) { return gyre_get_context(); }
 
 node *allocate_32_bytes(void) { return GYRE_NEW(node); }
 

@@ -90,7 +90,7 @@ static NOINLINE void *allocate_unlike_layouts(size_t bytes, int special) {
   return gyre_allocate(&(gyre_shape){.bytes = padded(0, bytes, 1), .special = special});
 }
 
-void *(gyre_alloc_bytes)(size_t bytes) {
+void *gyre_alloc_bytes(size_t bytes) {
   void *object = bytes < GYRE_MAX_INLINE_SIZE ? allocate_declared(bytes + 1, 0) : NULL;
   return LIKELY(object) ? object : allocate_unlike_layouts(bytes, 0);
 }

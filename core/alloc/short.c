@@ -17,12 +17,12 @@ GYRE_INLINE void write_exactly(uint8_t *to, const uint8_t *from, size_t count) {
   }
 }
 
-GYRE_INLINE bool has_room(const gyre_own_context *context, size_t bytes) {
+GYRE_INLINE bool has_room(const gyre_context *context, size_t bytes) {
   return (uintptr_t)context->bump + bytes <= (uintptr_t)context->limit;
 }
 
 void *gyre_allocate_short_exactly(size_t granules, short_sides sides) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = &gyre_this_context;
   size_t bytes = granules * GRANULE;
   if (!has_room(context, bytes)) {
     next_hole_in_block(enter_gyre(), true, bytes);

@@ -43,7 +43,7 @@ void *gyre_allocate_short_exactly(size_t granules, short_sides sides);
 // If the hole has room for any short object, all the side bytes can be written; those past the
 // object stay 0.
 GYRE_INLINE void *allocate_short(size_t bytes, short_sides sides) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = &gyre_this_context;
   uintptr_t object = (uintptr_t)context->bump;
   size_t granules = (bytes + GRANULE - 1) / GRANULE;
   sides |= (short_sides){GYRE_SIDE_START};

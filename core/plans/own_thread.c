@@ -14,7 +14,7 @@ void *gyre_call_unblocked(void *(*call)(void *), void *argument) {
   void *result = call(argument);
   int saved_errno = errno;
   // Held, because a handshake answered here would record its own stop over this one.
-  gyre_hold_handshakes(gyre_get_own_context());
+  gyre_hold_handshakes(thread->context);
   thread->stop = stop;
   gyre_enter_blocked(thread);
   thread->context->holds = 0;

@@ -35,7 +35,7 @@ void gyre_forget_thread(gyre_thread *thread) {
 }
 
 void gyre_thread_detach(void) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = &gyre_this_context;
   gyre_thread *thread = context->thread;
   if (!thread) return;
   gyre_hold_handshakes(context);
@@ -47,7 +47,7 @@ void gyre_thread_detach(void) {
   // A handler of the program's would otherwise attach the thread again, under this lock.
   sigset_t mask = gyre_block_signals();
   gyre_retire_thread(thread);
-  gyre_this_context = (gyre_context){.ring_cursor = (void *)unattached_ring};
+  *context = (gyre_context){.ring_cursor = (void *)unattached_ring};
   gyre_forget_thread(thread);
   unlock(&gyre_threads.lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -113,7 +113,7 @@ gyre_thread *gyre_attach(void) {
 }
 
 gyre_thread *gyre_get_ready(void) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = &gyre_this_context;
   int saved_errno = errno;
   while (!context->ready) {
     gyre_allow_handshakes(context);

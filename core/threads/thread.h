@@ -123,11 +123,10 @@ gyre_thread *gyre_get_ready(void);
 // Between these two no handshake reaches the thread, so the phase that it sees stays true. It must
 // not call malloc or the program there, or wait for anything but Gyre's locks.
 GYRE_INLINE gyre_thread *enter_gyre(void) {
-  gyre_own_context *context = gyre_get_own_context();
-  gyre_hold_handshakes(context);
-  return LIKELY(context->ready) ? context->ready : gyre_get_ready();
+  gyre_hold_handshakes(&gyre_this_context);
+  return LIKELY(gyre_this_context.ready) ? gyre_this_context.ready : gyre_get_ready();
 }
-GYRE_INLINE void leave_gyre(void) { gyre_allow_handshakes(gyre_get_own_context()); }
+GYRE_INLINE void leave_gyre(void) { gyre_allow_handshakes(&gyre_this_context); }
 
 // Lets the fast paths see as much of the heap as there is now, unless every store is to be checked.
 void gyre_update_window(gyre_thread *thread);

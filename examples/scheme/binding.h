@@ -20,7 +20,7 @@ typedef gyre_tagged_field slot;
 typedef gyre_traced_type foreign_type;
 typedef gyre_visitor visitor;
 
-INLINE void *new_bytes(size_t size) { return gyre_alloc_bytes(size); }
+INLINE void *new_bytes(size_t size) { return GYRE_NEW_BYTES(size); }
 INLINE void visit(visitor *tracer, slot *at) { GYRE_VISIT(tracer, *at); }
 
 // A store with no barrier.

@@ -14,6 +14,9 @@
 // A T followed by `bytes` of pointer-free data.
 #define GYRE_NEW_FLEX(T, bytes) ((T *)gyre_alloc_flex(GYRE_LAYOUT_OF(T), bytes))
 
+// The same as gyre_alloc_bytes, but inline for a small constant.
+#define GYRE_NEW_BYTES(bytes) gyre_alloc_bytes_inline(bytes)
+
 // An array of `count` fields. F is gyre_tagged_field, or a typedef of a field type.
 #define GYRE_NEW_FIELDS(F, count) ((F *)gyre_alloc_fields(NULL, 0, GYRE_KIND_OF_(*(F *)0), count))
 
@@ -103,8 +106,7 @@ GYRE_INLINE void gyre_write_side(uintptr_t side, uint64_t pattern, size_t count)
 
 // Ends an allocation whose side bytes are written. Until `bump` passes the object, a handshake
 // leaves it alone; from then on, the asm has made sure that a register holds its address.
-GYRE_INLINE void *gyre_commit_allocation(gyre_own_context *context, uintptr_t object,
-                                         uintptr_t end) {
+GYRE_INLINE void *gyre_commit_allocation(gyre_context *context, uintptr_t object, uintptr_t end) {
   __asm__ __volatile__("" : "+r"(object));
   context->bump = (char *)end;
   return gyre_port_not_null((void *)object);
@@ -114,7 +116,7 @@ enum { GYRE_MAX_INLINE_SIZE = 256 };
 
 // Makes an object at the bump pointer, or returns NULL if there is no room for it.
 GYRE_INLINE void *gyre_bump(size_t bytes, uint64_t kinds) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = gyre_get_context();
   size_t granules = (bytes + GYRE_GRANULE - 1) / GYRE_GRANULE;
   uintptr_t object = (uintptr_t)context->bump, end = object + granules * GYRE_GRANULE;
   if (GYRE_UNLIKELY(end > (uintptr_t)context->limit)) return NULL;
@@ -144,7 +146,6 @@ GYRE_INLINE void *gyre_alloc_bytes_inline(size_t bytes) {
   }
   return gyre_alloc_bytes(bytes);
 }
-#define gyre_alloc_bytes(...) gyre_alloc_bytes_inline(__VA_ARGS__)
 
 GYRE_END_DECLARATIONS
 

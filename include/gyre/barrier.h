@@ -19,7 +19,7 @@ GYRE_API uintptr_t gyre_read_weak_slow(const void *field);
 // The record step. The ring takes the field's address, from which the fault handler both finds the
 // reference and heals the field. The result may be tainted.
 GYRE_INLINE uintptr_t gyre_record_word(const void *field) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = gyre_get_context();
   context->ring_cursor = gyre_port_log(context->ring_cursor, field);
   // No fence: what is read through the result depends on it, and every port orders such loads.
   return *(const volatile gyre_word *)field;
@@ -28,7 +28,7 @@ GYRE_INLINE uintptr_t gyre_record_word(const void *field) {
 GYRE_INLINE uintptr_t gyre_read_weak_word(const void *field) {
   uintptr_t word = gyre_record_word(field);
   // If marking ended after the first load and the object was dead, the second load differs.
-  if (GYRE_UNLIKELY(gyre_get_own_context()->logs_weak_reads ||
+  if (GYRE_UNLIKELY(gyre_get_context()->logs_weak_reads ||
                     word != *(const volatile gyre_word *)field)) {
     return gyre_read_weak_slow(field);
   }
@@ -45,7 +45,7 @@ GYRE_INLINE uintptr_t gyre_read_word(const void *field, gyre_field_kind kind) {
 
 // Stores NULL or an old object in a strong field of an old object, whose side byte is `side`,
 // unless a policy wants to see that. Returns whether it did.
-GYRE_INLINE bool gyre_store_among_old(gyre_own_context *context, void *field, uintptr_t value,
+GYRE_INLINE bool gyre_store_among_old(gyre_context *context, void *field, uintptr_t value,
                                       unsigned side) {
   if (GYRE_UNLIKELY(!(side & GYRE_SIDE_DECLARED) ||
                     !(side >> ((uintptr_t)field / 4 & 2) & GYRE_KIND_STRONG))) {
@@ -74,7 +74,7 @@ GYRE_INLINE bool gyre_store_among_old(gyre_own_context *context, void *field, ui
 // in registers, and promotes them together.
 GYRE_INLINE void gyre_store_word(void *field, uintptr_t value, gyre_field_kind kind,
                                  const char *site) {
-  gyre_own_context *context = gyre_get_own_context();
+  gyre_context *context = gyre_get_context();
   uintptr_t at = (uintptr_t)field;
   if (kind != GYRE_KIND_WEAK && GYRE_LIKELY(at - context->window_base < context->window_size)) {
     unsigned side = *(volatile uint8_t *)(context->side_bias + (at >> GYRE_GRANULE_SHIFT));

@@ -36,13 +36,13 @@ GYRE_API void gyre_report_unpaired_after(void) __attribute__((noreturn));
 enum { GYRE_SIDE_ALL_QUIET = GYRE_SIDE_LOCAL | GYRE_SIDE_QUIET };
 
 GYRE_INLINE bool gyre_open_write(const void *first, unsigned quiet_bits) {
-  gyre_hold_handshakes(gyre_get_own_context());
-  return gyre_side_has(gyre_get_own_context(), first, quiet_bits);
+  gyre_hold_handshakes(gyre_get_context());
+  return gyre_side_has(gyre_get_context(), first, quiet_bits);
 }
 
 GYRE_INLINE bool gyre_close_write(const void *first, unsigned quiet_bits) {
-  if (GYRE_UNLIKELY(!gyre_get_own_context()->holds)) gyre_report_unpaired_after();
-  return gyre_side_has(gyre_get_own_context(), first, quiet_bits);
+  if (GYRE_UNLIKELY(!gyre_get_context()->holds)) gyre_report_unpaired_after();
+  return gyre_side_has(gyre_get_context(), first, quiet_bits);
 }
 
 GYRE_INLINE void gyre_before_field_write(void *field, gyre_field_kind kind) {
@@ -51,7 +51,7 @@ GYRE_INLINE void gyre_before_field_write(void *field, gyre_field_kind kind) {
 
 GYRE_INLINE void gyre_after_field_write(void *field, gyre_field_kind kind) {
   if (!gyre_close_write(field, GYRE_SIDE_QUIET)) gyre_log_slice(field, 1, kind, GYRE_AFTER);
-  gyre_allow_handshakes(gyre_get_own_context());
+  gyre_allow_handshakes(gyre_get_context());
 }
 
 // A slice lies in one object, or outside the heap.
@@ -61,7 +61,7 @@ GYRE_INLINE void gyre_before_slice_write(void *first, size_t count, gyre_field_k
 
 GYRE_INLINE void gyre_after_slice_write(void *first, size_t count, gyre_field_kind kind) {
   if (!gyre_close_write(first, GYRE_SIDE_ALL_QUIET)) gyre_log_slice(first, count, kind, GYRE_AFTER);
-  gyre_allow_handshakes(gyre_get_own_context());
+  gyre_allow_handshakes(gyre_get_context());
 }
 
 // These cover every reference that the object holds. A trace callback does not run on the object
@@ -72,7 +72,7 @@ GYRE_INLINE void gyre_before_object_write(void *object) {
 
 GYRE_INLINE void gyre_after_object_write(void *object) {
   if (!gyre_close_write(object, GYRE_SIDE_ALL_QUIET)) gyre_log_object(object, GYRE_AFTER);
-  gyre_allow_handshakes(gyre_get_own_context());
+  gyre_allow_handshakes(gyre_get_context());
 }
 
 GYRE_END_DECLARATIONS

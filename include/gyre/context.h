@@ -74,31 +74,19 @@ GYRE_API void gyre_attend(void);
 
 GYRE_INLINE gyre_context *gyre_get_context(void) { return (gyre_context *)gyre_port_context(); }
 
-// The same, in the form that is quickest to use, and which no other thread can be given.
-#ifdef GYRE_PORT_THREAD_SPACE
-typedef GYRE_PORT_THREAD_SPACE gyre_context gyre_own_context;
-GYRE_INLINE gyre_own_context *gyre_get_own_context(void) {
-  return (gyre_own_context *)gyre_port_context_offset();
-}
-#else
-typedef gyre_context gyre_own_context;
-GYRE_INLINE gyre_own_context *gyre_get_own_context(void) { return gyre_get_context(); }
-#endif
-
-GYRE_INLINE void gyre_hold_handshakes(gyre_own_context *context) {
+GYRE_INLINE void gyre_hold_handshakes(gyre_context *context) {
   context->holds = context->holds + 1;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-GYRE_INLINE void gyre_allow_handshakes(gyre_own_context *context) {
+GYRE_INLINE void gyre_allow_handshakes(gyre_context *context) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   context->holds = context->holds - 1;
   if (GYRE_UNLIKELY(context->attention)) gyre_attend();
 }
 
 // Whether `address` is in the heap, and its side byte has all of `bits`.
-GYRE_INLINE bool gyre_side_has(const gyre_own_context *context, const void *address,
-                               unsigned bits) {
+GYRE_INLINE bool gyre_side_has(const gyre_context *context, const void *address, unsigned bits) {
   uintptr_t at = (uintptr_t)address;
   return GYRE_LIKELY(at - context->window_base < context->window_size) &&
          GYRE_LIKELY((*(volatile uint8_t *)(context->side_bias + (at >> GYRE_GRANULE_SHIFT)) &

@@ -47,7 +47,7 @@ static void check_bytes(char *object, size_t bytes) {
   check_fresh_and_soil(object, bytes, 16);
 }
 
-#define CHECK_BYTES(bytes) check_bytes(gyre_alloc_bytes(bytes), bytes);
+#define CHECK_BYTES(bytes) check_bytes(GYRE_NEW_BYTES(bytes), bytes);
 #define EACH_CONSTANT(f) f(0) f(15) f(16) f(40) f(112) f(128) f(200) f(255) f(256)
 
 CASE(Allocation, OfAConstantSizeHoldsThePointerPastItsEnd, ALL_PLANS | VERIFIED) {

@@ -14,13 +14,13 @@ static void after(holder to, size_t index, unsigned mechanism) {
 
 void write_plainly(holder to, size_t index, item *value, unsigned mechanism, omission omitted) {
   if (omitted == OMIT_LOGGING_BEFORE) {
-    gyre_hold_handshakes(gyre_get_own_context());
+    gyre_hold_handshakes(gyre_get_context());
   } else if (omitted != OMIT_BEFORE && omitted != OMIT_BOTH) {
     before(to, index, mechanism);
   }
   *(volatile gyre_word *)&to.slots[index] = (uintptr_t)value;
   if (omitted == OMIT_LOGGING_AFTER) {
-    gyre_allow_handshakes(gyre_get_own_context());
+    gyre_allow_handshakes(gyre_get_context());
   } else if (omitted != OMIT_AFTER && omitted != OMIT_BOTH) {
     after(to, index, mechanism);
   }

@@ -15,10 +15,6 @@
 // Only asm names the variable, so its definition needs the `used` attribute to survive LTO.
 GYRE_PORT_INLINE void *gyre_port_context(void);
 
-// A port whose instructions can address memory from the thread pointer may define
-// GYRE_PORT_THREAD_SPACE as that address space, and gyre_port_context_offset() as the context's
-// address in it. That is the same for every thread, so it stays good across calls.
-
 // Stores `field` at `cursor`, and returns the next cursor. If the store faults, the handler may
 // replace the cursor's register.
 GYRE_PORT_INLINE void *gyre_port_log(void *cursor, const void *field);

@@ -5,22 +5,10 @@
 
 #include <gyre/port_common.h>
 
-// Only GNU C has the keyword, and gcc's sanitizers take such an offset for an address.
-#if !defined(__cplusplus) && !defined(__STRICT_ANSI__) && !defined(__SANITIZE_ADDRESS__) && \
-    !defined(__SANITIZE_THREAD__)
-#define GYRE_PORT_THREAD_SPACE __seg_fs
-#endif
-
-GYRE_PORT_INLINE uintptr_t gyre_port_context_offset(void) {
-  uintptr_t offset;
-  __asm__("movq gyre_this_context@gottpoff(%%rip), %0" : "=r"(offset));
-  return offset;
-}
-
 GYRE_PORT_INLINE void *gyre_port_context(void) {
-  struct gyre_port_thread_identity *offset =
-      (struct gyre_port_thread_identity *)gyre_port_context_offset();
+  struct gyre_port_thread_identity *offset;
   uintptr_t thread;
+  __asm__("movq gyre_this_context@gottpoff(%%rip), %0" : "=r"(offset));
   __asm__("movq %%fs:0, %0" : "=r"(thread) : GYRE_PORT_UNTIL_NEXT_CALL(offset));
   return (void *)(thread + (uintptr_t)offset);
 }
