@@ -15,11 +15,9 @@
 #include "core/threads/stack.h"
 #include "signals/handshake.h"
 
-// glibc's recursive lock on its list of files, which it exports with no header. fork takes it, and
-// its holder may be waiting for a file that a thread has locked around a use of Gyre.
+// glibc's lock on its list of files, which it exports with no header.
 void lock_file_list(void) __asm__("_IO_list_lock");
 void unlock_file_list(void) __asm__("_IO_list_unlock");
-void reset_file_list_lock(void) __asm__("_IO_list_resetlock");
 
 static const gyre_thread *forker;
 static sigset_t forkers_mask;
@@ -31,12 +29,19 @@ static void shut_out(gyre_thread *thread) {
   STORE(&thread->shut_out, 1);
 }
 
+// fork takes this lock, whose holder may be waiting for a file that a thread has locked around a
+// use of Gyre. It cannot be kept: other libraries' handlers wait for threads that open files.
+static void wait_for_file_list(void) {
+  lock_file_list();
+  unlock_file_list();
+}
+
 static void *quiesce(void *unused) {
   sigset_t mask = gyre_block_signals();
+  wait_for_file_list();
   STORE(&gyre_compaction_should_yield, true);
   gyre_lock_lending_loader(&gyre_collector_lock);
   loader_borrowed = gyre_lock_loader();  // So that the child has no library half unmapped.
-  lock_file_list();
   forker = gyre_this_context.thread;
   forkers_mask = mask;
   STORE(&gyre_compaction_should_yield, false);
@@ -55,7 +60,6 @@ static void in_parent(void) {
   }
   unlock(&gyre_prefault_lock);
   unlock(&gyre_threads.lock);
-  unlock_file_list();
   gyre_unlock_loader(loader_borrowed);
   unlock(&gyre_collector_lock);
   gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
@@ -73,7 +77,6 @@ static void in_child(void) {
     }
   }
   gyre_threads.lock = (gyre_lock){0};
-  reset_file_list_lock();
   gyre_reset_loader_after_fork();
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();

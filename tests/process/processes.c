@@ -79,7 +79,7 @@ SCENARIO(Fork, TheChildHasTheWholeHeap) {
   }
 }
 
-static atomic_bool file_is_locked;
+static atomic_bool file_is_locked, flush_has_begun;
 static GYRE_FIELD(node) kept;
 
 static void *retain_with_file_locked(void *file) {
@@ -88,11 +88,20 @@ static void *retain_with_file_locked(void *file) {
   for (uint64_t end = test_now() + 300000000; test_now() < end;) {
     gyre_release(gyre_retain(GYRE_LOAD(kept)));
   }
+  gyre_collect();
   funlockfile(file);
   return NULL;
 }
 
+static ssize_t note_flush(void *unused, const char *bytes, size_t count) {
+  (void)unused, (void)bytes;
+  flush_has_begun = true;
+  return (ssize_t)count;
+}
+
+// The newest file is flushed first.
 static void *flush_all(void *unused) {
+  CHECK(fputc('x', fopencookie(NULL, "w", (cookie_io_functions_t){.write = note_flush})) == 'x');
   CHECK(!fflush(NULL));
   return unused;
 }
@@ -104,13 +113,52 @@ SCENARIO(Fork, WaitsForAThreadThatUsesGyreWithAFileLocked) {
   pthread_t locker = start_thread(retain_with_file_locked, tmpfile());
   while (!file_is_locked) sched_yield();
   pthread_t flusher = start_thread(flush_all, NULL);
-  usleep(100 * 1000);
+  while (!flush_has_begun) sched_yield();
   pid_t child = fork();
   check_list(GYRE_LOAD(kept));
   if (!child) _exit(fflush(NULL));
   CHECK(await_child(child) == 0);
   join_thread(locker);
   join_thread(flusher);
+}
+
+static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool log_is_locked, log_is_wanted;
+
+static void lock_log(void) {
+  log_is_wanted = true;
+  pthread_mutex_lock(&log_lock);
+}
+
+static void unlock_log(void) {
+  log_is_wanted = false;
+  pthread_mutex_unlock(&log_lock);
+}
+
+// As a library that is loaded before Gyre does.
+__attribute__((constructor(101))) static void guard_log(void) {
+  pthread_atfork(lock_log, unlock_log, unlock_log);
+}
+
+static void *open_log_during_fork(void *unused) {
+  pthread_mutex_lock(&log_lock);
+  log_is_locked = true;
+  while (!log_is_wanted) sched_yield();
+  CHECK(!fclose(tmpfile()));
+  pthread_mutex_unlock(&log_lock);
+  return unused;
+}
+
+SCENARIO(Fork, AnEarlierHandlerMayWaitForAThreadThatOpensAFile) {
+  skip_under_asan("a child may inherit its allocator locked");
+  GYRE_STORE(kept, new_list());
+  pthread_t logger = start_thread(open_log_during_fork, NULL);
+  while (!log_is_locked) sched_yield();
+  pid_t child = fork();
+  check_list(GYRE_LOAD(kept));
+  if (!child) _exit(0);
+  CHECK(await_child(child) == 0);
+  join_thread(logger);
 }
 
 SCENARIO(Processes, Spawn) {
