@@ -53,11 +53,15 @@ __attribute__((constructor(101))) static void find_mutex(void) {
   }
 }
 
-// An offer wakes nobody, so waits are in slices.
+// An offer wakes nobody, so waits are in slices. For a moment, here and in unlocking, the lock has
+// no owner, and a profiler's handler that lists the libraries would wait for its own thread.
 static bool lock_soon(pthread_mutex_t *wanted) {
   uint64_t deadline = gyre_now() + MILLISECOND;
   struct timespec until = {.tv_sec = deadline / SECOND, .tv_nsec = deadline % SECOND};
-  return pthread_mutex_clocklock(wanted, CLOCK_MONOTONIC, &until) == 0;
+  sigset_t mask = gyre_block_signals();
+  bool locked = pthread_mutex_clocklock(wanted, CLOCK_MONOTONIC, &until) == 0;
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  return locked;
 }
 
 bool gyre_lock_loader(void) {
@@ -70,10 +74,14 @@ bool gyre_lock_loader(void) {
 }
 
 void gyre_unlock_loader(bool borrowed) {
-  if (mutex) pthread_mutex_unlock(mutex);
-  if (!borrowed) return;
-  STORE(&mutex->__data.__owner, lender);
-  STORE(&loan, OFFERED);
+  if (!mutex) return;
+  sigset_t mask = gyre_block_signals();
+  pthread_mutex_unlock(mutex);
+  if (borrowed) {
+    STORE(&mutex->__data.__owner, lender);
+    STORE(&loan, OFFERED);
+  }
+  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
 }
 
 bool gyre_holds_loader(void) {
@@ -116,12 +124,10 @@ bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(v
 
 static void force_open(void) { *mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
 
-void gyre_break_loader_lock(void) {
-  if (!mutex) return;
-  for (uint64_t deadline = gyre_now() + SECOND; !lock_soon(mutex);) {
+void gyre_seize_loader(void) {
+  for (uint64_t deadline = gyre_now() + SECOND; mutex && !lock_soon(mutex);) {
     if (gyre_now() >= deadline) force_open();
   }
-  pthread_mutex_unlock(mutex);
 }
 
 void gyre_reset_loader_after_fork(void) {

@@ -22,8 +22,8 @@ void gyre_wait_lending_loader(void (*wait)(void *), void *argument);
 // this thread. So this gives up where that could be so. Returns whether there is a thread.
 bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *));
 
-// For a process that is about to die. Unlocks it, if its holder does not do so soon.
-void gyre_break_loader_lock(void);
+// For a process that is about to die. Takes it, by force if its holder does not let go soon.
+void gyre_seize_loader(void);
 
 // glibc leaves it locked in the child.
 void gyre_reset_loader_after_fork(void);

@@ -105,8 +105,9 @@ static _Noreturn void die(ucontext_t *context, const char *message) {
   gyre_print("fatal: %s", message);
   gyre_save_trace();
   if (!context || !print_names_in_child(context)) {
-    gyre_break_loader_lock();  // Unwinding needs it, and its holder may be waiting for this thread.
+    gyre_seize_loader();  // Unwinding needs it, and its holder may be waiting for this thread.
     print_backtrace(context, !context);
+    gyre_unlock_loader(false);
   }
   abort();
 }

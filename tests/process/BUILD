@@ -54,7 +54,7 @@ gyre_test(
         "threads.c",
     ],
     data = [":libplugin.so"],
-    linkopts = ["-Wl,--wrap=_dl_find_object"],
+    linkopts = ["-Wl,--wrap=_dl_find_object,--wrap=pthread_mutex_clocklock"],
     deps = [":scenario"],
 )
 

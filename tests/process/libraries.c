@@ -284,3 +284,40 @@ CASE(Libraries, AForkedChildFindsTheLoaderUnlocked, ALL_PLANS) {
   stopping = true;
   join_thread(holder);
 }
+
+static _Thread_local bool is_profiled;
+static atomic_int samples;
+
+static int first_module(struct dl_phdr_info *module, size_t size, void *unused) {
+  (void)module, (void)size, (void)unused;
+  return 1;
+}
+
+static void take_sample(int signal) {
+  (void)signal;
+  samples += dl_iterate_phdr(first_module, NULL);
+}
+
+// Sends the signal as if glibc had taken the lock, and not yet named its owner.
+int __real_pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);
+int __wrap_pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);
+int __wrap_pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
+                                   const struct timespec *until) {
+  int error = __real_pthread_mutex_clocklock(mutex, clock, until);
+  if (error || !is_profiled) return error;
+  int owner = mutex->__data.__owner;
+  __atomic_store_n(&mutex->__data.__owner, 0, __ATOMIC_SEQ_CST);
+  raise(SIGPROF);
+  __atomic_store_n(&mutex->__data.__owner, owner, __ATOMIC_SEQ_CST);
+  return 0;
+}
+
+FATAL_CASE(Libraries, AProfilersHandlerMayListThemDuringABacktrace, INHERITED_PLAN, 0,
+           "no object.*#1 .*libc") {
+  static int no_object;
+  signal(SIGPROF, take_sample);
+  is_profiled = true;
+  gyre_release(&no_object);
+  is_profiled = false;
+  CHECK(samples > 0);
+}
