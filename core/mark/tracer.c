@@ -267,7 +267,7 @@ GYRE_INLINE void trace_plainly(tracer *self, uint64_t deadline, bool meets_old_a
     size_t granules = UNLIKELY(unusual) ? 0 : trace_line(&at, item, start_mask);
     company += (at.objects > 1 ? 16 : 0) - company / 16;
     self->totals.bytes += granules * GRANULE;
-    self->totals.work += 2 * at.objects + granules / 4;
+    self->totals.work += 2 * at.objects + min_size(granules, LINE_BYTES / GRANULE) / 4;
     at.objects = 0;
     if (LIKELY(!unusual && at.top < self->bottom + STACK_CAPACITY &&
                self->totals.work < next_check))
