@@ -43,6 +43,8 @@ static const gyre_plan *const plans[] = {
 };
 
 static void start(void) {
+  if (has_uninformed_race_checker())
+    gyre_fatal("ThreadSanitizer is not supported: build without -fsanitize=thread");
   gyre_fix_settings();
   gyre_start_trace();
   const gyre_plan *plan = gyre_active_plan = plans[gyre_settings.plan];

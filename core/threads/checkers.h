@@ -35,6 +35,7 @@ GYRE_INLINE void excuse_from_leak_check(const void *pointer) {
 // ThreadSanitizer checks the collector's threads against one another. It understands neither fences
 // nor dependent loads, so a thread is left out while it has ignored races more than heeded them.
 #ifdef GYRE_CHECK_RACES
+GYRE_INLINE bool has_uninformed_race_checker(void) { return false; }
 void gyre_ignore_races(void);
 void gyre_heed_races(void);
 void gyre_ignore_races_for_life(void);
@@ -45,6 +46,8 @@ void gyre_ignore_races_in_handler(void);
   getcontext(&current_context);  \
   (context) = &current_context
 #else
+IF_LINKED void __tsan_init(void);
+GYRE_INLINE bool has_uninformed_race_checker(void) { return __tsan_init; }
 GYRE_INLINE void gyre_ignore_races(void) {}
 GYRE_INLINE void gyre_heed_races(void) {}
 GYRE_INLINE void gyre_ignore_races_for_life(void) {}

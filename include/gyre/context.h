@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if !defined(__cplusplus) && defined(__STRICT_ANSI__) && __STDC_VERSION__ < 201112L
+#error "Gyre's headers need C11 or later: compile with -std=c11"
+#endif
+
 #ifdef __cplusplus
 #define GYRE_BEGIN_DECLARATIONS extern "C" {
 #define GYRE_END_DECLARATIONS }

@@ -62,7 +62,7 @@ GYRE_API const gyre_specification *gyre_get_specification(gyre_plan_id plan);
 // Writes the side bytes that a new object of `layout` needs, one for each granule, and returns
 // their number; or 0, if only gyre_alloc_slow can allocate it.
 GYRE_API size_t gyre_get_side_bytes(const gyre_layout *layout,
-                                    uint8_t side[GYRE_MAX_INLINE_SIZE / GYRE_GRANULE]);
+                                    uint8_t side[(int)GYRE_MAX_INLINE_SIZE / GYRE_GRANULE]);
 
 GYRE_END_DECLARATIONS
 

@@ -26,7 +26,7 @@ check() {
 }
 
 check "$1-gcc" -x c -std=c11
-check "$1-g++" -x c++ -std=c++17
+check "$1-g++" -x c++ -std=c++20
 if command -v clang >/dev/null; then
   check clang "--target=$1" -x c -std=c11
   check clang "--target=$1" -x c++ -std=c++17

@@ -35,3 +35,12 @@ sh_test(
     tags = ["no-asan"],
     target_compatible_with = HOST_CONSTRAINTS,
 )
+
+sh_test(
+    name = "flags_test",
+    srcs = ["flags_test.sh"],
+    args = ["$(rootpath //packaging:tarball)"],
+    data = COMMON,
+    tags = ["no-asan"],
+    target_compatible_with = HOST_CONSTRAINTS,
+)
