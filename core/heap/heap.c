@@ -6,9 +6,6 @@
 #include "core/base/os.h"
 #include "core/base/report.h"
 
-// Small programs stay on small pages, where an untouched block costs nothing.
-#define FIRST_HUGE_CHUNK 4
-#define FIRST_HUGE_BYTE (FIRST_HUGE_CHUNK * CHUNK_SIZE)
 #define MAX_GROWTH_CHUNKS 32
 #define MIN_SPAN (1024 * MIB)
 
@@ -55,7 +52,19 @@ static size_t bytes_per_chunk(int index) {
 }
 
 static void advise(const table *self, size_t begin, size_t end, bool huge) {
+  if (begin == end) return;
   madvise((void *)(self->start + begin), end - begin, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+static void advise_by_line(size_t begin, size_t bytes) {
+  const table *self = &tables[TABLE_HEAP];
+  pthread_mutex_lock(&growth_lock);
+  size_t end = begin + bytes, from = clamp_size(FIRST_HUGE_BYTE, begin, end);
+  size_t line = clamp_size(self->huge_end, begin, end);
+  advise(self, begin, from, false);
+  advise(self, from, line, true);
+  advise(self, line, end, false);
+  pthread_mutex_unlock(&growth_lock);
 }
 
 static bool extend_table(int index, size_t chunks) {
@@ -76,11 +85,7 @@ static bool extend_table(int index, size_t chunks) {
 bool gyre_map_afresh(uintptr_t begin, size_t bytes) {
   int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
   if (mmap((void *)begin, bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
-  const table *heap = &tables[TABLE_HEAP];
-  size_t offset = begin - heap->start;
-  pthread_mutex_lock(&growth_lock);
-  advise(heap, offset, offset + bytes, offset >= FIRST_HUGE_BYTE && offset < heap->huge_end);
-  pthread_mutex_unlock(&growth_lock);
+  advise_by_line(begin - gyre_heap.base, bytes);
   return true;
 }
 
@@ -165,13 +170,30 @@ bool gyre_has_huge_pages(const gyre_chunk *chunk) {
   return chunk - gyre_heap.chunks >= FIRST_HUGE_CHUNK;
 }
 
+bool gyre_is_below_huge_line(const gyre_chunk *chunk) {
+  return chunk_start(chunk) - gyre_heap.base < LOAD_RELAXED(&tables[TABLE_HEAP].huge_end);
+}
+
+// The advice is withdrawn, and the pages stay huge. Meanwhile they have a mapping of their own, so
+// no change to the rest of the heap waits for one of these faults.
+void gyre_bring_in_chunks(gyre_chunk *first, size_t count, void (*done)(gyre_chunk *)) {
+  size_t offset = chunk_start(first) - gyre_heap.base, bytes = count * CHUNK_SIZE;
+  advise(&tables[TABLE_HEAP], offset, offset + bytes, true);
+  for (gyre_chunk *chunk = first; chunk < first + count; chunk++) {
+    gyre_touch(chunk_start(chunk), CHUNK_SIZE);
+    gyre_touch((uintptr_t)side_of(chunk_start(chunk)), CHUNK_SIZE / GRANULE);
+    done(chunk);
+  }
+  advise_by_line(offset, bytes);
+}
+
 static void move_huge_end(int index, size_t chunks, bool raises) {
   table *self = &tables[index];
   size_t end = chunks * bytes_per_chunk(index);
   end = max_size(FIRST_HUGE_BYTE, align_down(end + (raises ? CHUNK_SIZE - 1 : 0), CHUNK_SIZE));
   if (raises ? end <= self->huge_end : end >= self->huge_end) return;
   advise(self, min_size(end, self->huge_end), max_size(end, self->huge_end), raises);
-  self->huge_end = end;
+  STORE_RELAXED(&self->huge_end, end);
 }
 
 void gyre_allow_huge_pages_in(const gyre_chunk *chunk) {

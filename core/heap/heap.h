@@ -119,13 +119,22 @@ bool gyre_extend_heap(size_t seen_size, size_t chunks, void (*add)(size_t first,
 // Maps the table of hashes, and returns whether it could.
 bool gyre_map_hashes(void);
 
-// Whether it gets one when it is taken whole.
+// Small programs stay on small pages, where an untouched block costs nothing.
+#define FIRST_HUGE_CHUNK 4
+#define FIRST_HUGE_BYTE (FIRST_HUGE_CHUNK * CHUNK_SIZE)
+
+// Whether it may get one when it is taken whole.
 bool gyre_has_huge_pages(const gyre_chunk *chunk);
 
 // In time the kernel fills in any huge page of which a part is resident, even a part that was given
 // back. So huge pages are allowed only up to a line, which takes one mapping however it moves.
 void gyre_allow_huge_pages_in(const gyre_chunk *chunk);
 void gyre_forbid_huge_pages_from(size_t chunk);
+bool gyre_is_below_huge_line(const gyre_chunk *chunk);
+
+// Makes chunks resident, as huge pages even above the line, and calls `done` on each in turn. One
+// thread at a time may do so.
+void gyre_bring_in_chunks(gyre_chunk *first, size_t count, void (*done)(gyre_chunk *));
 
 // Replaces whole pages of one chunk by new, zero and writable ones. Returns whether it could.
 bool gyre_map_afresh(uintptr_t begin, size_t bytes);

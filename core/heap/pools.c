@@ -13,6 +13,8 @@
 static uint64_t (*summaries)[SUMMARY_WORDS];
 static size_t bytes_in_use, most_in_use;
 
+bool gyre_avoids_huge_faults;
+
 void gyre_create_pools(void) {
   summaries = gyre_map(POOL_COUNT * sizeof *summaries);
   if (!summaries) gyre_no_memory_for("the heap's tables");
@@ -52,6 +54,8 @@ static size_t next_chunk_in(gyre_pool pool, size_t from) {
   return NO_CHUNK;
 }
 
+bool gyre_is_pool_empty(gyre_pool pool) { return next_chunk_in(pool, 0) == NO_CHUNK; }
+
 gyre_block *gyre_take_from_pool(gyre_pool pool) {
   for (size_t index; (index = next_chunk_in(pool, 0)) != NO_CHUNK;) {
     gyre_chunk *chunk = &gyre_heap.chunks[index];
@@ -87,10 +91,12 @@ static uint64_t claim_returned(gyre_chunk *chunk, uint64_t wanted) {
 }
 
 static bool claim_empty(gyre_chunk *chunk, uint64_t wanted) {
-  // The first touch of a chunk with huge pages brings in all of it.
   bool untouched = gyre_has_huge_pages(chunk) && LOAD(&chunk->pools[POOL_RETURNED]) == UINT64_MAX;
-  uint64_t held = claim_returned(chunk, untouched ? UINT64_MAX : wanted);
-  if (untouched) gyre_allow_huge_pages_in(chunk);
+  if (untouched && (count_bits(wanted) > 1 || !gyre_avoids_huge_faults))
+    gyre_allow_huge_pages_in(chunk);
+  // The first touch of a huge page brings in all of it.
+  uint64_t held =
+      claim_returned(chunk, untouched && gyre_is_below_huge_line(chunk) ? UINT64_MAX : wanted);
   held |= gyre_claim_blocks(chunk, POOL_EMPTY, wanted);
   bool whole = (held & wanted) == wanted;
   add_empty(chunk, whole ? held & ~wanted : held);
@@ -152,19 +158,27 @@ gyre_block *gyre_take_empty_blocks(size_t count, size_t limit) {
   return first;
 }
 
-gyre_chunk *gyre_take_returned_chunk(void) {
+static bool claim_returned_chunk(size_t index) {
+  if (index >= chunk_count() ||
+      !COMPARE_AND_SWAP(&gyre_heap.chunks[index].pools[POOL_RETURNED], UINT64_MAX, 0))
+    return false;
+  COUNT(heap_bytes, CHUNK_SIZE);
+  return true;
+}
+
+size_t gyre_take_returned_chunks(size_t most, gyre_chunk **first) {
   for (size_t index = 0, seen_size = heap_size();; index++) {
     if ((index = next_chunk_in(POOL_RETURNED, index)) == NO_CHUNK) {
-      if (!gyre_extend_heap(seen_size, 1, add_new_chunks)) return NULL;
+      if (!gyre_extend_heap(seen_size, most, add_new_chunks)) return 0;
       index = seen_size / CHUNK_SIZE;
       seen_size = heap_size();
     }
-    gyre_chunk *chunk = &gyre_heap.chunks[index];
-    if (COMPARE_AND_SWAP(&chunk->pools[POOL_RETURNED], UINT64_MAX, 0)) {
-      COUNT(heap_bytes, CHUNK_SIZE);
-      gyre_allow_huge_pages_in(chunk);
-      return chunk;
-    }
+    size_t count = 0;
+    while (count < most && claim_returned_chunk(index + count)) count++;
+    if (!count) continue;
+    *first = &gyre_heap.chunks[index];
+    if (!gyre_avoids_huge_faults) gyre_allow_huge_pages_in(*first + count - 1);
+    return count;
   }
 }
 

@@ -10,7 +10,13 @@
 #define MEDIUM_HOLE (1 * KIB + GRANULE)
 #define BIG_HOLE (8 * KIB)
 
+// If so, a thread that finds no resident block takes one in small pages. A huge page is quicker in
+// all, but its first touch waits for the whole of it.
+extern bool gyre_avoids_huge_faults;
+
 void gyre_create_pools(void);
+
+bool gyre_is_pool_empty(gyre_pool pool);
 
 // Takes the lowest block of a pool of blocks in use, or NULL. It may not be swept yet.
 gyre_block *gyre_take_from_pool(gyre_pool pool);
@@ -23,8 +29,9 @@ void gyre_add_to_pool(gyre_chunk *chunk, gyre_pool pool, uint64_t blocks);
 // bytes in use past `limit`, or if the kernel refuses.
 gyre_block *gyre_take_empty_blocks(size_t count, size_t limit);
 
-// Takes the lowest chunk whose memory is all with the kernel, or NULL. It counts as resident.
-gyre_chunk *gyre_take_returned_chunk(void);
+// Takes the lowest chunks whose memory is all with the kernel, as many as are adjacent up to
+// `most`, and returns their number. They count as resident.
+size_t gyre_take_returned_chunks(size_t most, gyre_chunk **first);
 
 // Takes one empty block for small objects.
 gyre_block *gyre_take_empty_block(uint32_t epoch, size_t limit);

@@ -6,7 +6,7 @@
 #include "core/base/stats.h"
 #include "core/heap/pools.h"
 
-// A smaller heap would be too much larger for it.
+// The reserve is at least a chunk, which a small heap can afford only to keep pauses short.
 #define MIN_PREFAULTED_HEAP (32 * MIB)
 #define MAX_RESERVE (32 * MIB)
 
@@ -14,29 +14,33 @@ gyre_lock gyre_prefault_lock;
 static gyre_helper helper;
 static bool wanted;
 
-static bool is_short_of(size_t share) {
+// How many chunks are missing from that share of the reserve.
+static size_t chunks_short_of(size_t share) {
   size_t resident = LOAD_RELAXED(&gyre_counters.heap_bytes), in_use = gyre_bytes_in_use();
-  size_t reserve = min_size(in_use / 16, MAX_RESERVE);
-  return in_use >= MIN_PREFAULTED_HEAP && resident < in_use + reserve / share &&
-         resident + CHUNK_SIZE <= gyre_settings.max_heap;
+  size_t wanted = in_use + min_size(in_use / 16, MAX_RESERVE) / share;
+  size_t least = gyre_avoids_huge_faults ? FIRST_HUGE_BYTE : MIN_PREFAULTED_HEAP;
+  if (in_use < least || resident >= min_size(wanted, gyre_settings.max_heap)) return 0;
+  return min_size(wanted - resident + CHUNK_SIZE - 1, gyre_settings.max_heap - resident) /
+         CHUNK_SIZE;
 }
 
-static bool touch_a_chunk(void) {
+static void offer(gyre_chunk *chunk) { gyre_add_to_pool(chunk, POOL_EMPTY, UINT64_MAX); }
+
+// Many at a time, since each change of advice can hold up the page faults of other threads.
+static bool top_up(void) {
   lock(&gyre_prefault_lock);
-  gyre_chunk *chunk = gyre_take_returned_chunk();
-  if (chunk) {
-    gyre_touch(chunk_start(chunk), CHUNK_SIZE);
-    gyre_touch((uintptr_t)side_of(chunk_start(chunk)), CHUNK_SIZE / GRANULE);
-    gyre_add_to_pool(chunk, POOL_EMPTY, UINT64_MAX);
-  }
+  gyre_chunk *first;
+  size_t count = chunks_short_of(1);
+  if (count && (count = gyre_take_returned_chunks(count, &first)))
+    gyre_bring_in_chunks(first, count, offer);
   unlock(&gyre_prefault_lock);
-  return chunk;
+  return count;
 }
 
 static void *prefault_for_ever(void *unused) {
   for (;;) {
     uint32_t seen = helper_wakeups(&helper);
-    while (is_short_of(1) && touch_a_chunk()) {
+    while (top_up()) {
     }
     STORE(&wanted, false);
     gyre_helper_sleep(&helper, seen, GYRE_NEVER);
@@ -53,7 +57,7 @@ static bool is_growing(void) {
 }
 
 void gyre_prefault_if_needed(void) {
-  if (gyre_cores < 2 || !is_growing() || LOAD_RELAXED(&wanted) || !is_short_of(2) ||
+  if (gyre_cores < 2 || !is_growing() || LOAD_RELAXED(&wanted) || !chunks_short_of(2) ||
       EXCHANGE(&wanted, true))
     return;
   if (!gyre_start_helper(&helper, "gyre-prefault", prefault_for_ever)) {
@@ -62,6 +66,15 @@ void gyre_prefault_if_needed(void) {
   }
   gyre_keep_helper_away(&helper);
   gyre_wake_helper(&helper);
+}
+
+void gyre_prefault_unless_resident(void) {
+  if (gyre_avoids_huge_faults && gyre_is_pool_empty(POOL_EMPTY)) top_up();
+}
+
+void gyre_await_prefaulting(void) {
+  lock(&gyre_prefault_lock);
+  unlock(&gyre_prefault_lock);
 }
 
 void gyre_reset_prefaulting_after_fork(void) {

@@ -9,7 +9,11 @@
 // For a thread that is about to take blocks, and holds nothing.
 void gyre_prefault_if_needed(void);
 
-// Held while the helper has a chunk in hand.
+// For the collector, which can afford to do the helper's job, or to wait for it.
+void gyre_prefault_unless_resident(void);
+void gyre_await_prefaulting(void);
+
+// Held by whoever has chunks in hand.
 extern gyre_lock gyre_prefault_lock;
 
 void gyre_reset_prefaulting_after_fork(void);

@@ -4,6 +4,7 @@
 #include "core/base/stats.h"
 #include "core/base/timeline.h"
 #include "core/heap/pools.h"
+#include "core/heap/prefault.h"
 #include "core/life/finalizers.h"
 #include "core/local/nursery.h"
 #include "core/mark/tracer.h"
@@ -82,6 +83,8 @@ static size_t memory_to_keep(const gyre_cycle *cycle) {
 void gyre_end_cycle(gyre_cycle *cycle) {
   cycle->compacted_at = gyre_now();
   gyre_wake_finalizer_thread();
+  // Chunks that are being brought in would otherwise stay resident, or be missed by an allocation.
+  if (cycle->cause != CAUSE_GROWTH) gyre_await_prefaulting();
   gyre_return_memory(memory_to_keep(cycle));
   COUNT(cycles, 1);
   gyre_report_cycle(cycle);

@@ -54,6 +54,7 @@ static void start(void) {
   gyre_create_heap(plan->young != YOUNG_NONE);
   show_to_leak_checker(gyre_heap.alias, gyre_heap.base + MAX_CHUNKS * CHUNK_SIZE);
   gyre_create_pools();
+  gyre_avoids_huge_faults = plan == &gyre_concurrent_plan && gyre_cores > 1;
   gyre_create_work_pool();
   gyre_find_program_data();
   gyre_learn_cache_size();

@@ -8,6 +8,7 @@
 #include "core/heap/forwarding.h"
 #include "core/heap/hash.h"
 #include "core/heap/pools.h"
+#include "core/heap/prefault.h"
 #include "core/heap/sweep.h"
 
 // Longer than a block takes to copy, unless its thread has lost its core.
@@ -46,6 +47,7 @@ bool gyre_reserve_room(size_t granules, bool contended, uint32_t epoch) {
     if (!spares[i] && !(spares[i] = gyre_take_empty_block(epoch, SIZE_MAX))) return false;
   }
   while (room.unused_count < (granules + granules / 8) / BLOCK_GRANULES + 2) {
+    gyre_prefault_unless_resident();
     gyre_block *block = gyre_take_empty_block(epoch, SIZE_MAX);
     if (!block) return false;
     // Touched now, so that no handler has to wait for the kernel to find pages.

@@ -62,6 +62,7 @@ gyre_test(
     name = "resources_test",
     srcs = [
         "failures.c",
+        "huge_pages.c",
         "limits.c",
         "sizes.c",
         "tables.c",

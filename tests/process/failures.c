@@ -93,15 +93,6 @@ SCENARIO(Failures, EveryThreadFromSomePointOn) {
   CHECK(fail_each(SYS_clone) == 0);
 }
 
-static void grow_heap(size_t bytes) {
-  static GYRE_FIELD(node) hoard;
-  for (size_t piece = 4000; bytes >= piece; bytes -= piece) {
-    node *added = GYRE_NEW_FLEX(node, piece);
-    GYRE_STORE(added->next, GYRE_LOAD(hoard));
-    GYRE_STORE(hoard, added);
-  }
-}
-
 SCENARIO(Failures, TheThreadThatTouchesNewMemoryIsTriedAgain) {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) < 2) skip_case();

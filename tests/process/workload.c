@@ -156,3 +156,12 @@ timer_t start_profiling(void) {
   CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL));
   return timer;
 }
+
+void grow_heap(size_t bytes) {
+  static GYRE_FIELD(node) hoard;
+  for (size_t piece = 4000; bytes >= piece; bytes -= piece) {
+    node *added = GYRE_NEW_FLEX(node, piece);
+    GYRE_STORE(added->next, GYRE_LOAD(hoard));
+    GYRE_STORE(hoard, added);
+  }
+}

@@ -47,6 +47,9 @@ void confine_to_one_core(void);
 long times_woken(void);
 
 int count_lines(const char *path, const char *holding);
+
+// Adds small objects that stay alive.
+void grow_heap(size_t bytes);
 int count_threads(const char *name);
 
 // Sends this thread SIGPROF at 10 kHz, or a tenth of that under QEMU, until the timer is deleted.
