@@ -6,6 +6,7 @@
 #include "core/local/nursery.h"
 #include "core/local/wholesale.h"
 #include "core/mark/shade.h"
+#include "core/roots/volume.h"
 #include "core/threads/plan.h"
 #include "core/threads/stack.h"
 
@@ -30,17 +31,19 @@ static void promote_and_shade(void *promotion, uintptr_t address) {
   gyre_shade(((gyre_promotion *)promotion)->thread, address);
 }
 
-static void collect(gyre_thread *thread, gyre_address_fn *visit) {
+// Returns the bytes of its roots.
+static size_t collect(gyre_thread *thread, gyre_address_fn *visit) {
   gyre_check_ring(thread);
   clear_ring(thread);
   gyre_promotion promotion = gyre_begin_promotion(thread, thread->nursery.worklist.items, false);
   size_t root_bytes = gyre_visit_thread_roots(thread, visit, &promotion);
   thread->nursery.promoted += thread->nursery.survived = gyre_finish_promotion(&promotion);
   gyre_sweep_nursery(thread, root_bytes);
+  return root_bytes;
 }
 
 void gyre_collect_stopped_nursery(gyre_thread *thread, bool shades) {
-  collect(thread, shades ? promote_and_shade : gyre_promote_address);
+  count_roots(collect(thread, shades ? promote_and_shade : gyre_promote_address));
 }
 
 static void collect_here(void *stack_pointer, void *thread) {

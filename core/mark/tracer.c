@@ -8,6 +8,7 @@
 #include "core/mark/marks.h"
 #include "core/mark/weak.h"
 #include "core/mark/work.h"
+#include "core/roots/volume.h"
 
 // A line is the 64 granules of one word of marks. Objects tend to refer to their neighbours, so the
 // tracer follows references within a line in a register, and marks them with one atomic operation.
@@ -37,6 +38,7 @@ static trace_mode cycle_mode;
 
 void gyre_begin_tracing(void) {
   cycle_totals = (gyre_marked_totals){0};
+  STORE(&gyre_root_bytes, 0);
   met_ephemeron = false;
   cycle_mode = TRACE_PLAIN;
 }
@@ -339,6 +341,7 @@ void gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state)) {
   uintptr_t stack[STACK_CAPACITY + STACK_SLACK];
   tracer self = {.top = stack, .bottom = stack, .mode = cycle_mode};
   source(trace_any_slot, &self);
+  count_roots(self.totals.work * sizeof(gyre_word));
   end_tracer(&self);
 }
 

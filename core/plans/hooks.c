@@ -3,6 +3,7 @@
 #include "core/life/lookup.h"
 #include "core/mark/tracer.h"
 #include "core/plans/scheduler.h"
+#include "core/roots/volume.h"
 #include "core/threads/plan.h"
 
 _Static_assert((int)GYRE_CAUSE_GROWTH == CAUSE_GROWTH && (int)GYRE_CAUSE_REQUEST == CAUSE_REQUEST &&
@@ -46,6 +47,7 @@ READS_ANY_MEMORY void gyre_visit_pinned_range(gyre_visitor *visitor, const void 
   const gyre_heap_view heap = view_heap();
   const uintptr_t address_mask = gyre_settings.tagging.address_mask;
   gyre_word *word = (gyre_word *)align_up((uintptr_t)begin, sizeof *word);
+  if (begin < end && !in_heap((uintptr_t)begin)) count_roots((uintptr_t)end - (uintptr_t)begin);
   for (; (uintptr_t)(word + 1) <= (uintptr_t)end; word++) {
     if ((*word & address_mask) - heap.base < heap.size) gyre_visit_pinned(visitor, word);
   }

@@ -5,6 +5,7 @@
 #include "core/base/os.h"
 #include "core/base/stats.h"
 #include "core/local/nursery.h"
+#include "core/roots/volume.h"
 #include "core/threads/plan.h"
 #include "signals/handshake.h"
 
@@ -27,14 +28,15 @@ static size_t half_of_what_is_left(gyre_marked_totals marked) {
 
 // The heap may grow in proportion to the work of marking it, so that marking costs a fixed amount
 // for each byte allocated. Data with no references is next to no work. A small heap gets more, for
-// what a cycle costs however little it marks.
+// what a cycle costs however little it marks. Roots are read in order, which is quicker than
+// tracing.
 static size_t headroom_for(gyre_marked_totals marked) {
   if (gyre_settings.stress) return max_size(STRESS_HEADROOM, marked.bytes / 8);
   size_t work = min_size(marked.work * GRANULE, marked.bytes);
   size_t wasted_by_nurseries = gyre_heap.local_bit ? MIB : 0;
   size_t least =
       clamp_size(marked.bytes * 5 / 4 + wasted_by_nurseries, MIN_HEADROOM, SMALL_HEAP_HEADROOM);
-  size_t wanted = max_size(least, work * 2 / 3 + marked.bytes / 6);
+  size_t wanted = max_size(least, work * 2 / 3 + marked.bytes / 6 + LOAD(&gyre_root_bytes) / 3);
   return max_size(min_size(wanted, half_of_what_is_left(marked)), 4 * BLOCK_SIZE);
 }
 

@@ -14,6 +14,7 @@
 #include "core/plans/verify.h"
 #include "core/roots/modules.h"
 #include "core/roots/statics.h"
+#include "core/roots/volume.h"
 #include "core/threads/registry.h"
 #include "core/threads/stack.h"
 
@@ -34,6 +35,7 @@ static READS_ANY_MEMORY void visit_data(void *state, uintptr_t begin, uintptr_t 
     gyre_hooks.static_data(visitor, (const char *)begin, (const char *)end);
     return;
   }
+  count_roots(end - begin);
   gyre_word *word = (gyre_word *)align_up(begin, sizeof *word);
   VALGRIND_DISABLE_ERROR_REPORTING;
   for (; (uintptr_t)(word + 1) <= end; word++) {
@@ -51,7 +53,7 @@ void gyre_visit_ambiguous_statics(gyre_slot_fn *visit, void *state) {
 
 void gyre_mark_in_pause(gyre_cycle *cycle) {
   FOR_EACH_THREAD(thread) {
-    gyre_visit_thread_roots(thread, shade, thread);
+    count_roots(gyre_visit_thread_roots(thread, shade, thread));
     gyre_flush_shaded(thread);
   }
   gyre_shade_slots(gyre_visit_shared_roots);

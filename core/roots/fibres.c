@@ -1,6 +1,7 @@
 #include "core/roots/fibres.h"
 
 #include "core/base/lock.h"
+#include "core/roots/volume.h"
 #include "core/threads/stack.h"
 
 static gyre_lock list_lock;
@@ -56,7 +57,9 @@ void gyre_visit_fibre(const gyre_fibre *fibre, gyre_slot_fn *visit, void *state)
 void gyre_visit_fibres(gyre_slot_fn *visit, void *state) {
   lock(&list_lock);
   for (size_t left = list.count; left; left = min_size(left - 1, list.count)) {
-    gyre_visit_fibre(*place(left - 1), visit, state);
+    const gyre_fibre *fibre = *place(left - 1);
+    count_roots(fibre->high - LOAD_RELAXED(&fibre->stack_pointer));
+    gyre_visit_fibre(fibre, visit, state);
     pass_lock(&list_lock);
   }
   unlock(&list_lock);

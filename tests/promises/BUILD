@@ -28,6 +28,7 @@ gyre_test(
         "collector_thread.h",
         "exiting_thread.c",
         "held_marking.c",
+        "many_roots.c",
         "memory_returns.c",
         "optional_compaction.c",
         "registers.c",

@@ -1,0 +1,3 @@
+#include "core/roots/volume.h"
+
+size_t gyre_root_bytes;
