@@ -2,6 +2,7 @@ workspace(name = "gyre")
 
 load("//third_party:deps.bzl", "gyre_dependencies", "gyre_test_dependencies")
 load("//third_party:offline.bzl", "offline_bazel_repositories")
+load("//tools/build:compilers_repository.bzl", "compilers_repository")
 
 gyre_dependencies()
 
@@ -9,4 +10,6 @@ gyre_test_dependencies()
 
 offline_bazel_repositories()
 
-register_toolchains("//tools/build/gcc:all")
+compilers_repository(name = "gyre_compilers")
+
+register_toolchains("//tools/build/default:all")

@@ -41,8 +41,8 @@ enum { GYRE_ARCH_MAX_REGISTERS = 32 };
 
 // Copies out the general registers, the stack pointer among them, and returns their count.
 __attribute__((no_sanitize("address")))  // A longjmp may have abandoned the context.
-size_t
-gyre_arch_general_registers(const ucontext_t *context, uintptr_t out[GYRE_ARCH_MAX_REGISTERS]);
+size_t gyre_arch_general_registers(const ucontext_t *context,
+                                   uintptr_t out[GYRE_ARCH_MAX_REGISTERS]);
 
 // Calls `visit` on 8-byte-aligned ranges that together hold all vector and floating-point
 // registers. Registers that the processor reports as unused are left out.

@@ -3,8 +3,6 @@
 #ifndef GYRE_ARCH_TEST_SUPPORT_H_
 #define GYRE_ARCH_TEST_SUPPORT_H_
 
-#include <stdbool.h>
-
 #include "arch/arch.h"
 
 #ifdef __cplusplus

@@ -4,7 +4,6 @@
 #define GYRE_ARCH_TEST_TEXT_H_
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 static inline bool starts_with(const char *text, const char *prefix) {
@@ -13,7 +12,7 @@ static inline bool starts_with(const char *text, const char *prefix) {
 
 static inline bool starts_with_any(const char *text, const char *const *prefixes) {
   while (*prefixes && !starts_with(text, *prefixes)) prefixes++;
-  return *prefixes != NULL;
+  return *prefixes != nullptr;
 }
 
 // The position in `words` of the whole word that begins `text`, or -1.

@@ -22,9 +22,8 @@ static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t wo
 }
 
 // What comes from a global object has been published already. Other memory may be a local object's.
-static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_t count,
+static bool on_incoming_slice(gyre_thread *, const gyre_slot *first, [[maybe_unused]] size_t count,
                               const void *source) {
-  (void)thread, (void)count;
   if (in_local_object(first) && first->kind != SLOT_WEAK) return true;
   return in_heap((uintptr_t)source) && !is_local((uintptr_t)source);
 }

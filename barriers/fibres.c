@@ -31,13 +31,13 @@ static gyre_fibre *new_fibre(uintptr_t low, uintptr_t high) {
   leave_gyre();  // A stopped thread may hold malloc's lock.
   gyre_fibre *fibre = malloc(sizeof *fibre);
   enter_gyre();
-  if (!fibre) return NULL;
+  if (!fibre) return nullptr;
   *fibre = (gyre_fibre){.low = low, .high = high, .stack_pointer = high};
   if (gyre_list_fibre(fibre)) return fibre;
   leave_gyre();
   free(fibre);
   enter_gyre();
-  return NULL;
+  return nullptr;
 }
 
 gyre_fibre *gyre_add_fibre(void *stack, size_t bytes) {

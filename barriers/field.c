@@ -125,7 +125,7 @@ static bool swap(void *field, const uintptr_t *expected, uintptr_t value, gyre_f
 
 uintptr_t gyre_exchange_word(void *field, uintptr_t value, gyre_field_kind kind, const char *site) {
   uintptr_t found;
-  swap(field, NULL, value, kind, THIS_SITE(site), &found);
+  swap(field, nullptr, value, kind, THIS_SITE(site), &found);
   return found;
 }
 

@@ -40,7 +40,7 @@ static void log_slots(logging *self, uintptr_t object, gyre_slot_fn *log) {
 static void log_after(logging self, uintptr_t object) {
   gyre_slot whole = {(gyre_word *)object, SLOT_AMBIGUOUS, side_at(object), self.traced};
   bool sifts = policies_of(self.thread)->only_local_words && !gyre_settings.verify;
-  if (!self.traced || !gyre_is_covered(self.thread, &whole, 1, NULL)) {
+  if (!self.traced || !gyre_is_covered(self.thread, &whole, 1, nullptr)) {
     log_slots(&self, object, sifts ? log_slot_unless_old : log_slot);
   }
   if (self.traced) gyre_unlock_traced(object);
@@ -49,7 +49,7 @@ static void log_after(logging self, uintptr_t object) {
 static void log_before(logging self, uintptr_t object) {
   if (self.traced) gyre_lock_traced(object);
   if (!policies_of(self.thread)->outgoing[0]) return;
-  gyre_policy_fn *wanting[MAX_POLICIES + 1] = {0}, **next = wanting;
+  gyre_policy_fn *wanting[MAX_POLICIES + 1] = {}, **next = wanting;
   for (const gyre_policy *const *policy = policies_of(self.thread)->all; *policy; policy++) {
     if ((*policy)->skips_outgoing && (*policy)->skips_outgoing(self.thread, object)) continue;
     if ((*policy)->outgoing) *next++ = (*policy)->outgoing;
@@ -64,8 +64,8 @@ void gyre_log_object(void *pointer, gyre_moment moment) {
   if (!in_heap(object) || object % GRANULE || !(side_at(object) & GYRE_SIDE_START)) {
     gyre_fatal("the object barrier was given %p, which is not the start of an object", pointer);
   }
-  logging self = {thread, has_shape(side_at(object), SIDE_TRACED) ? object : 0, THIS_SITE(NULL),
-                  NULL};
+  logging self = {thread, has_shape(side_at(object), SIDE_TRACED) ? object : 0, THIS_SITE(nullptr),
+                  nullptr};
   if (moment == GYRE_BEFORE) {
     // The thread may have become ready only now, and then "after" will take its fast path.
     if (!gyre_side_has(thread->context, pointer, GYRE_SIDE_ALL_QUIET)) log_before(self, object);

@@ -25,9 +25,8 @@ static void remember(uintptr_t begin, uintptr_t end) {
   }
 }
 
-static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_t count,
-                              const void *source) {
-  (void)thread, (void)source;
+static bool on_incoming_slice(gyre_thread *, const gyre_slot *first, size_t count,
+                              [[maybe_unused]] const void *source) {
   if (first->traced && !in_local_object(first)) {
     remember(first->traced, first->traced + 1);
   } else if (first->side && !in_local_object(first)) {
@@ -40,7 +39,7 @@ static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t wo
   uintptr_t address = address_in(word, slot->kind);
   uintptr_t object =
       address && !(side_at(address) & GYRE_SIDE_START) ? gyre_find_object(address) : address;
-  if (object && is_local(object)) on_incoming_slice(thread, slot, 1, NULL);
+  if (object && is_local(object)) on_incoming_slice(thread, slot, 1, nullptr);
 }
 
 const gyre_policy gyre_remember_policy = {

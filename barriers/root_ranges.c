@@ -27,13 +27,14 @@ static void add_range(gyre_root_range range, gyre_site site) {
 
 void gyre_add_roots(void *first, size_t count, gyre_field_kind kind) {
   add_range((gyre_root_range){first, (gyre_word *)first + count, (gyre_slot_kind)kind},
-            THIS_SITE(NULL));
+            THIS_SITE(nullptr));
 }
 
 void gyre_add_conservative_roots(void *begin, size_t bytes) {
   gyre_word *first = (gyre_word *)align_up((uintptr_t)begin, sizeof *first);
   gyre_word *end = (gyre_word *)align_down((uintptr_t)begin + bytes, sizeof *first);
-  add_range((gyre_root_range){first, end > first ? end : first, SLOT_AMBIGUOUS}, THIS_SITE(NULL));
+  add_range((gyre_root_range){first, end > first ? end : first, SLOT_AMBIGUOUS},
+            THIS_SITE(nullptr));
 }
 
 // Each piece is logged and removed in one step, whatever phase that falls in.
@@ -50,7 +51,7 @@ void gyre_remove_roots(void *begin) {
     size_t count = min_size(PIECE, range.end - range.begin);
     if (count) {
       gyre_slot slot = {range.end - count, range.kind, 0, 0};
-      gyre_log_words(thread, slot, count, GYRE_BEFORE, THIS_SITE(NULL));
+      gyre_log_words(thread, slot, count, GYRE_BEFORE, THIS_SITE(nullptr));
       gyre_shorten_range(first, count);
     }
     leave_gyre();

@@ -34,7 +34,7 @@ static bool needs_old_words(const gyre_thread *thread, const gyre_slot *first) {
 void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_moment moment,
                     gyre_site site) {
   if (moment == GYRE_BEFORE ? !needs_old_words(thread, &slot)
-                            : count > 1 && gyre_is_covered(thread, &slot, count, NULL)) {
+                            : count > 1 && gyre_is_covered(thread, &slot, count, nullptr)) {
     return;
   }
   for (gyre_word *at = slot.address, *end = at + count; at < end; at++) {
@@ -52,8 +52,8 @@ void gyre_log_words(gyre_thread *thread, gyre_slot slot, size_t count, gyre_mome
 void gyre_log_slice(void *first, size_t count, gyre_field_kind kind, gyre_moment moment) {
   gyre_thread *thread = enter_gyre();
   if (count && (moment == GYRE_AFTER || policies_of(thread)->outgoing[0])) {
-    gyre_slot slot = describe_slice(thread, first, count, kind, THIS_SITE(NULL));
-    gyre_log_words(thread, slot, count, moment, THIS_SITE(NULL));
+    gyre_slot slot = describe_slice(thread, first, count, kind, THIS_SITE(nullptr));
+    gyre_log_words(thread, slot, count, moment, THIS_SITE(nullptr));
   }
   leave_gyre();
 }
@@ -113,7 +113,7 @@ void gyre_copy_fields(void *to, const void *from, size_t count, gyre_field_kind 
     move_words(to, from, count);
   }
   leave_gyre();
-  if (!quiet) copy_in_pieces(to, from, count, kind, THIS_SITE(NULL));
+  if (!quiet) copy_in_pieces(to, from, count, kind, THIS_SITE(nullptr));
 }
 
 // The first store shows the value to the policies, and the rest is a copy of that field.
@@ -137,6 +137,6 @@ static void fill_piece(gyre_word *to, uintptr_t word, size_t count, gyre_field_k
 void gyre_fill_fields(void *to, gyre_ref ref, size_t count, gyre_field_kind kind) {
   for (size_t done = 0; done < count; done += PIECE) {
     fill_piece((gyre_word *)to + done, ref.bits, min_size(PIECE, count - done), kind,
-               THIS_SITE(NULL));
+               THIS_SITE(nullptr));
   }
 }

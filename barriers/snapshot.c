@@ -16,9 +16,8 @@ GYRE_INLINE void shade_word(gyre_thread *thread, const gyre_slot *slot, uintptr_
   if (address) gyre_shade(thread, address);
 }
 
-static bool on_incoming_slice(gyre_thread *thread, const gyre_slot *first, size_t count,
-                              const void *source) {
-  (void)thread, (void)count, (void)source;
+static bool on_incoming_slice(gyre_thread *, const gyre_slot *first, [[maybe_unused]] size_t count,
+                              [[maybe_unused]] const void *source) {
   return in_local_object(first);
 }
 

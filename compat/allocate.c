@@ -1,16 +1,14 @@
 // Allocating, resizing and looking up objects.
 
 #include <errno.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "compat/compat.h"
 
 typedef void *out_of_memory_fn(size_t bytes);
 
-static void *give_null(size_t bytes) {
-  (void)bytes;
-  return NULL;
-}
+static void *give_null([[maybe_unused]] size_t bytes) { return nullptr; }
 
 VARIABLE(out_of_memory_fn *, oom_fn, give_null)
 VARIABLE(int, all_interior_pointers, 1)
@@ -39,7 +37,7 @@ GYRE_API void *GC_malloc_atomic(size_t bytes) {
 }
 
 static void *uncollectable(void *object) {
-  return object && compat_make_uncollectable(object) ? object : NULL;
+  return object && compat_make_uncollectable(object) ? object : nullptr;
 }
 
 GYRE_API void *GC_malloc_uncollectable(size_t bytes) {
@@ -91,8 +89,8 @@ GYRE_API void *GC_malloc_many(size_t bytes) {
 GYRE_API void *GC_memalign(size_t alignment, size_t bytes) {
   if (alignment <= GYRE_GRANULE) return GC_malloc(bytes);
   size_t padded;
-  char *object = GC_malloc(__builtin_add_overflow(bytes, alignment, &padded) ? SIZE_MAX : padded);
-  return object ? object + (alignment - (uintptr_t)object % alignment) % alignment : NULL;
+  char *object = GC_malloc(ckd_add(&padded, bytes, alignment) ? SIZE_MAX : padded);
+  return object ? object + (alignment - (uintptr_t)object % alignment) % alignment : nullptr;
 }
 
 GYRE_API int GC_posix_memalign(void **result, size_t alignment, size_t bytes) {
@@ -105,12 +103,14 @@ GYRE_API int GC_posix_memalign(void **result, size_t alignment, size_t bytes) {
 GYRE_API char *GC_strndup(const char *text, size_t most) {
   size_t length = strnlen(text, most);
   char *copy = GC_malloc_atomic(length + 1);
-  if (!copy) return NULL;
+  if (!copy) return nullptr;
   copy[length] = 0;
   return memcpy(copy, text, length);
 }
 
-GYRE_API char *GC_strdup(const char *text) { return text ? GC_strndup(text, PTRDIFF_MAX) : NULL; }
+GYRE_API char *GC_strdup(const char *text) {
+  return text ? GC_strndup(text, PTRDIFF_MAX) : nullptr;
+}
 
 // The memory comes back in the next cycle.
 GYRE_API void GC_free(void *object) {
@@ -119,10 +119,10 @@ GYRE_API void GC_free(void *object) {
 
 GYRE_API void *GC_base(void *pointer) {
   gyre_object_info info;
-  return gyre_inspect(pointer, &info) ? info.start : NULL;
+  return gyre_inspect(pointer, &info) ? info.start : nullptr;
 }
 
-GYRE_API int GC_is_heap_ptr(const void *pointer) { return GC_base((void *)pointer) != NULL; }
+GYRE_API int GC_is_heap_ptr(const void *pointer) { return GC_base((void *)pointer) != nullptr; }
 
 GYRE_API size_t GC_size(const void *object) {
   gyre_object_info info;
@@ -151,7 +151,7 @@ GYRE_API void *GC_realloc(void *old, size_t bytes) {
   if (!old) return GC_malloc(bytes);
   if (!bytes) {
     GC_free(old);
-    return NULL;
+    return nullptr;
   }
   gyre_object_info info = expect_object(old, __func__);
   size_t room = info.bytes - (size_t)((char *)old - (char *)info.start);
@@ -163,7 +163,7 @@ GYRE_API void *GC_realloc(void *old, size_t bytes) {
   // An object that grows by small steps must not be copied at each of them.
   size_t wanted = !fits && bytes < room + room / 8 ? room + room / 8 : bytes;
   void *resized = GC_generic_malloc(wanted, kind_of(&info));
-  if (!resized) return NULL;
+  if (!resized) return nullptr;
   memcpy(resized, old, bytes < room ? bytes : room);
   GC_free(old);
   return resized;

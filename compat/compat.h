@@ -10,13 +10,13 @@
 #define GYRE_IMPLEMENTATION
 #include <gyre/gyre.h>
 
-#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#define THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 #define PEEK(variable) __atomic_load_n(&(variable), __ATOMIC_RELAXED)
 #define POKE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELAXED)
 
 // Exports `name` for a function of this file, which ignores any further arguments. It is weak so
 // that profilers show the other name.
-#define ALIAS(name, target) GYRE_API __typeof__(target) name __attribute__((weak, alias(#target)))
+#define ALIAS(name, target) GYRE_API typeof(target) name __attribute__((weak, alias(#target)))
 
 // Exports GC_set_NAME and GC_get_NAME.
 #define ACCESSORS(T, name, variable)                              \
@@ -72,7 +72,7 @@ void compat_free_cleared_links(void);
 
 // reports.c
 void compat_warn(const char *format, uintptr_t argument);
-_Noreturn void compat_stop(const char *call, const char *why);
+[[noreturn]] void compat_stop(const char *call, const char *why);
 void *compat_need(void *memory);  // Stops if malloc has failed.
 
 // roots.c

@@ -19,10 +19,10 @@ typedef void event_fn(event);
 typedef void start_fn(void);
 typedef void resize_fn(uintptr_t bytes);
 
-SETTING(event_fn *, on_collection_event, NULL)
-SETTING(start_fn *, start_callback, NULL)
+SETTING(event_fn *, on_collection_event, nullptr)
+SETTING(start_fn *, start_callback, nullptr)
 SETTING(int, disable_automatic_collection, 0)
-VARIABLE(resize_fn *, on_heap_resize, NULL)
+VARIABLE(resize_fn *, on_heap_resize, nullptr)
 
 int GC_dont_gc;
 uintptr_t GC_gc_no;

@@ -24,7 +24,7 @@ typedef struct {
 
 VARIABLE(int, finalize_on_demand, 0)
 VARIABLE(int, java_finalization, 1)
-VARIABLE(notifier_fn *, finalizer_notifier, NULL)
+VARIABLE(notifier_fn *, finalizer_notifier, nullptr)
 
 bool compat_finalizers_are_news;
 
@@ -34,7 +34,7 @@ static size_t objects_on_cycles;
 
 static void replace(void *object, finalizer wanted, finalizer_fn **old_call, void **old_data) {
   gyre_object_info info;
-  finalizer *entry = NULL;
+  finalizer *entry = nullptr;
   if (wanted.call && gyre_inspect(object, &info)) entry = compat_need(malloc(sizeof *entry));
   GC_alloc_lock();
   finalizer *old = (finalizer *)map_take(&registered, object);
@@ -43,8 +43,8 @@ static void replace(void *object, finalizer wanted, finalizer_fn **old_call, voi
     entry->entry.key = object;
     map_add(&registered, &entry->entry);
   }
-  if (old_call) *old_call = old ? old->call : NULL;
-  if (old_data) *old_data = old ? old->data : NULL;
+  if (old_call) *old_call = old ? old->call : nullptr;
+  if (old_data) *old_data = old ? old->data : nullptr;
   GC_alloc_unlock();
   free(old);
 }
@@ -103,19 +103,19 @@ void compat_warn_of_cycles(void) {
   objects_on_cycles = 0;
 }
 
-GYRE_API int GC_should_invoke_finalizers(void) { return PEEK(due) != NULL; }
+GYRE_API int GC_should_invoke_finalizers(void) { return PEEK(due) != nullptr; }
 
 static bool run_one(void) {
   GC_alloc_lock();
   finalizer *entry = (finalizer *)due;
   // On this stack, the object and the data stay alive once they have left the queue.
-  volatile finalizer taken = entry ? *entry : (finalizer){0};
+  volatile finalizer taken = entry ? *entry : (finalizer){};
   POKE(due, taken.entry.next);
   GC_alloc_unlock();
   if (!entry) return false;
   free(entry);
   taken.call(taken.entry.key, taken.data);
-  taken.entry.key = taken.data = NULL;
+  taken.entry.key = taken.data = nullptr;
   return true;
 }
 

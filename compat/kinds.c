@@ -1,6 +1,7 @@
 // Objects that the program describes. A custom kind is a traced type, whose callback interprets the
 // kind's descriptor; a typed object has a layout.
 
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,16 +31,15 @@ static unsigned kind_count = KIND_FIRST_CUSTOM;
 GYRE_API void *GC_least_plausible_heap_addr = (void *)4096;
 GYRE_API void *GC_greatest_plausible_heap_addr = (void *)PTRDIFF_MAX;
 
-GYRE_API gyre_visitor *GC_mark_and_push(void *object, gyre_visitor *top, gyre_visitor *limit,
-                                        void **source) {
-  (void)limit, (void)source;
+GYRE_API gyre_visitor *GC_mark_and_push(void *object, gyre_visitor *top,
+                                        [[maybe_unused]] gyre_visitor *limit,
+                                        [[maybe_unused]] void **source) {
   gyre_visit_pinned(top, &object);
   return top;
 }
 
-static gyre_visitor *mark_by_layout(void *object, gyre_visitor *top, gyre_visitor *limit,
-                                    uintptr_t layout) {
-  (void)limit;
+static gyre_visitor *mark_by_layout(void *object, gyre_visitor *top,
+                                    [[maybe_unused]] gyre_visitor *limit, uintptr_t layout) {
   for (const gyre_field_run *run = ((const gyre_layout *)layout)->runs; run->count; run++) {
     const gyre_word *first = (const gyre_word *)((char *)object + run->offset);
     gyre_visit_pinned_range(top, first, first + run->count);
@@ -75,7 +75,7 @@ static void trace(void *object, gyre_visitor *visitor) {
     }
   } else {
     descriptor /= TAGS;
-    procedures[descriptor % MAX_PROCEDURES](object, visitor, NULL, descriptor / MAX_PROCEDURES);
+    procedures[descriptor % MAX_PROCEDURES](object, visitor, nullptr, descriptor / MAX_PROCEDURES);
   }
 }
 
@@ -84,8 +84,8 @@ GYRE_API void **GC_new_free_list(void) {
   return compat_need(calloc(2048 / GYRE_GRANULE + 1, sizeof(void *)));
 }
 
-GYRE_API unsigned GC_new_kind(void **free_lists, uintptr_t descriptor, int adds_size, int clears) {
-  (void)free_lists, (void)clears;
+GYRE_API unsigned GC_new_kind([[maybe_unused]] void **free_lists, uintptr_t descriptor,
+                              int adds_size, [[maybe_unused]] int clears) {
   unsigned kind = __atomic_fetch_add(&kind_count, 1, __ATOMIC_RELAXED);
   if (kind >= MAX_KINDS) compat_stop(__func__, "was called too often");
   kinds[kind] = (custom_kind){{"a custom kind", trace}, descriptor, adds_size};
@@ -115,7 +115,7 @@ int compat_kind_of_type(const gyre_traced_type *type) {
 GYRE_API uintptr_t GC_make_descriptor(const uintptr_t *bitmap, size_t words) {
   gyre_layout *layout =
       compat_need(calloc(1, sizeof *layout + (words / 2 + 2) * sizeof(gyre_field_run)));
-  gyre_field_run *runs = (gyre_field_run *)(layout + 1), *run = NULL;
+  gyre_field_run *runs = (gyre_field_run *)(layout + 1), *run = nullptr;
   *layout = (gyre_layout){.name = "a typed object", .alignment = sizeof(gyre_word), .runs = runs};
   for (size_t word = 0; word < words; word++) {
     if (!(bitmap[word / WORD_BITS] >> word % WORD_BITS & 1)) continue;
@@ -152,6 +152,6 @@ GYRE_API void *GC_calloc_explicitly_typed(size_t count, size_t bytes, uintptr_t 
   gyre_layout layout = layout_of(descriptor, __func__);
   layout.size = bytes;
   size_t total;
-  if (__builtin_mul_overflow(count, bytes, &total)) total = SIZE_MAX;
+  if (ckd_mul(&total, count, bytes)) total = SIZE_MAX;
   return compat_finish_allocation(gyre_alloc_array(&layout, count), total);
 }

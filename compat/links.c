@@ -71,7 +71,7 @@ GYRE_API int GC_move_disappearing_link(void **from, void **to) {
 
 static bool clear_if_dead(map_entry *entry) {
   if (!gyre_is_unmarked(((link_entry *)entry)->object)) return false;
-  *(void **)entry->key = NULL;
+  *(void **)entry->key = nullptr;
   return true;
 }
 

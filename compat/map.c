@@ -40,7 +40,7 @@ static void grow(map *self) {
 }
 
 map_entry *map_find(const map *self, const void *key) {
-  return self->count ? *link_to(self, key) : NULL;
+  return self->count ? *link_to(self, key) : nullptr;
 }
 
 void map_add(map *self, map_entry *entry) {
@@ -50,8 +50,8 @@ void map_add(map *self, map_entry *entry) {
 }
 
 map_entry *map_take(map *self, const void *key) {
-  map_entry **link = self->count ? link_to(self, key) : NULL;
-  return link && *link ? unlink_entry(self, link) : NULL;
+  map_entry **link = self->count ? link_to(self, key) : nullptr;
+  return link && *link ? unlink_entry(self, link) : nullptr;
 }
 
 void map_take_if(map *self, bool (*leaves)(map_entry *entry), map_entry **taken) {

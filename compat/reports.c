@@ -16,9 +16,8 @@ static void print_error(const char *message) {
 SETTING(warning_fn *, warn_proc, print_warning)
 SETTING(abort_fn *, abort_func, print_error)
 
-GYRE_API void GC_ignore_warn_proc(char *format, uintptr_t argument) {
-  (void)format, (void)argument;
-}
+GYRE_API void GC_ignore_warn_proc([[maybe_unused]] char *format,
+                                  [[maybe_unused]] uintptr_t argument) {}
 
 void compat_warn(const char *format, uintptr_t argument) {
   GC_get_warn_proc()((char *)format, argument);

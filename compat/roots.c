@@ -98,7 +98,7 @@ void compat_visit_roots(gyre_visitor *visitor) {
   MAP_FOR_EACH(entry, &uncollectables) gyre_visit_pinned(visitor, &entry->key);
   pushing = visitor;
   if (GC_push_other_roots) GC_push_other_roots();
-  pushing = NULL;
+  pushing = nullptr;
 }
 
 bool compat_make_uncollectable(void *object) {

@@ -15,9 +15,9 @@ static size_t size_from(const char *variable) {
   static const char units[] = "KMG";
   char *rest;
   size_t size = strtoul(text, &rest, 10);
-  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+  const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : nullptr;
   unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
-  if (isdigit((unsigned char)*text) && !rest[unit != NULL] && size <= SIZE_MAX >> shift) {
+  if (isdigit((unsigned char)*text) && !rest[unit != nullptr] && size <= SIZE_MAX >> shift) {
     return size << shift;
   }
   compat_warn("GC Warning: %s is not a size, and is ignored\n", (uintptr_t)variable);
@@ -29,7 +29,7 @@ static void tolerate(size_t bytes, const char *message) { (void)bytes, (void)mes
 
 __attribute__((constructor)) static void start(void) {
   gyre_configure(&(gyre_options){.plan = GYRE_PLAN_CONSERVATIVE,
-                                 .log = secure_getenv("GC_PRINT_STATS") != NULL});
+                                 .log = secure_getenv("GC_PRINT_STATS") != nullptr});
   gyre_set_out_of_memory_handler(tolerate);
   compat_join_cycles();
   compat_adopt_first_thread();
@@ -39,6 +39,6 @@ __attribute__((constructor)) static void start(void) {
   if (least) GC_expand_hp(least);
 }
 
-GYRE_API void GC_init(void) { GC_register_my_thread(NULL); }
+GYRE_API void GC_init(void) { GC_register_my_thread(nullptr); }
 GYRE_API int GC_is_init_called(void) { return 1; }
 GYRE_API unsigned GC_get_version(void) { return VERSION; }

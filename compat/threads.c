@@ -23,8 +23,7 @@ static char *first_stack_top;
 static gyre_stack own_stack;  // While a cycle runs on a coroutine.
 
 // Gyre finds the whole stack itself.
-int GC_register_my_thread(const void *base) {
-  (void)base;
+int GC_register_my_thread([[maybe_unused]] const void *base) {
   if (is_registered) return RESULT_DUPLICATE;
   gyre_thread_attach();
   is_registered = true;
@@ -51,7 +50,7 @@ GYRE_API int GC_get_stack_base(stack_base *base) {
 }
 
 void compat_adopt_first_thread(void) {
-  stack_base base = {NULL};
+  stack_base base = {nullptr};
   GC_get_stack_base(&base);
   GC_stackbottom = first_stack_top = base.top;
   is_first_thread = true;
@@ -71,7 +70,7 @@ void compat_enter_coroutine(void) {
 
 void compat_leave_coroutine(void) {
   if (own_stack.high) gyre_exchange_stack(own_stack);
-  own_stack = (gyre_stack){0};
+  own_stack = (gyre_stack){};
 }
 
 GYRE_API void *GC_get_my_stackbottom(stack_base *base) {

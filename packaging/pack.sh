@@ -42,9 +42,8 @@ pack_tarball() {
 }
 
 pack_deb() {
-  local root=$work/root depends="libc6 (>= 2.35), libgcc-s1"
+  local root=$work/root
   stage "$root/usr" /usr "$@"
-  [[ $(readelf -d "$root/usr/lib/$soname") != *libatomic.so.1* ]] || depends+=", libatomic1"
   cat "$root"/usr/share/doc/gyre/{LICENSE,libunwind/COPYING} >"$root/usr/share/doc/gyre/copyright"
   mkdir "$root/DEBIAN"
   cat >"$root/DEBIAN/control" <<END
@@ -53,7 +52,7 @@ Version: $version
 Architecture: $(dpkg-architecture --host-type "$triple" --query DEB_HOST_ARCH 2>/dev/null)
 Maintainer: The Gyre authors
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f1)
-Depends: $depends
+Depends: libc6 (>= 2.35), libgcc-s1
 Section: libdevel
 Priority: optional
 Description: concurrent, compacting garbage collector for C

@@ -1,7 +1,7 @@
 """Rules that make the static library and the packages, with the system's binutils, tar and dpkg."""
 
 load("@gyre_ports//:ports.bzl", "PORTS")
-load("//tools/build:compilers.bzl", "port_tool")
+load("//tools/build:compilers.bzl", "port_tool", "target_gcc")
 
 def _script(name):
     return attr.label(default = name, allow_single_file = True)
@@ -26,7 +26,7 @@ def _static_library_impl(ctx):
         for library in linker_input.libraries:
             archive = library.pic_static_library or library.static_library
             (whole if library.alwayslink else as_needed).append(archive)
-    arguments = [port_tool(ctx.attr.triple, ""), ctx.file.exports_of.path]
+    arguments = ctx.attr.gcc + [port_tool(ctx.attr.triple, ""), ctx.file.exports_of.path]
     arguments += ["-Wl,--whole-archive"] + [archive.path for archive in whole]
     arguments += ["-Wl,--no-whole-archive"] + [archive.path for archive in as_needed]
     return _run_script(ctx, arguments, whole + as_needed + [ctx.file.exports_of], ctx.outputs.out)
@@ -35,6 +35,7 @@ _static_library = rule(
     implementation = _static_library_impl,
     attrs = {
         "exports_of": attr.label(allow_single_file = True),
+        "gcc": attr.string_list(),
         "library": attr.label(providers = [CcInfo]),
         "out": attr.output(),
         "triple": attr.string(),
@@ -44,7 +45,7 @@ _static_library = rule(
 
 def static_library(**kwargs):
     """Archives `library` and its dependencies, with the global names of the shared `exports_of`."""
-    _static_library(triple = _triple(), **kwargs)
+    _static_library(gcc = target_gcc(), triple = _triple(), **kwargs)
 
 def _files_to_install(target):
     """A library of headers stands for all those that a program needs."""

@@ -43,7 +43,7 @@ static void on_signal(int signal, siginfo_t *info, void *context);
 
 // Gyre's handler runs with all else blocked, and sets the mask that the program's asked for.
 static int install(int signal, const struct sigaction *wanted) {
-  if (!is_shared(signal) && !is_function(wanted)) return LIBC(sigaction)(signal, wanted, NULL);
+  if (!is_shared(signal) && !is_function(wanted)) return LIBC(sigaction)(signal, wanted, nullptr);
   struct sigaction action = {.sa_sigaction = on_signal};
   action.sa_flags = (wanted->sa_flags & ~SA_RESETHAND) | SA_SIGINFO | SA_NODEFER;
   if (signal == HANDSHAKE_SIGNAL) action.sa_flags = SA_SIGINFO | SA_RESTART;
@@ -53,18 +53,18 @@ static int install(int signal, const struct sigaction *wanted) {
   for (size_t at = 0; at < sizeof action.sa_mask; at += sizeof all_but_faults) {
     memcpy((char *)&action.sa_mask + at, &all_but_faults, sizeof all_but_faults);
   }
-  return LIBC(sigaction)(signal, &action, NULL);
+  return LIBC(sigaction)(signal, &action, nullptr);
 }
 
 static void adopt_actions(void) {
   static const int shared[] = {SIGSEGV, HANDSHAKE_SIGNAL};
   for (size_t i = 0; i < COUNT_OF(shared); i++) {
     struct sigaction earlier;
-    LIBC(sigaction)(shared[i], NULL, &earlier);
+    LIBC(sigaction)(shared[i], nullptr, &earlier);
     if (earlier.sa_sigaction != on_signal) program_actions[shared[i]] = earlier;
     install(shared[i], &program_actions[shared[i]]);
   }
-  pthread_atfork(NULL, NULL, unlock_actions);
+  pthread_atfork(nullptr, nullptr, unlock_actions);
 }
 
 void gyre_enable_signals(sigset_t *mask) {
@@ -75,14 +75,14 @@ void gyre_enable_signals(sigset_t *mask) {
 
 bool gyre_handles_faults(void) {
   struct sigaction action;
-  return LIBC(sigaction)(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_signal;
+  return LIBC(sigaction)(SIGSEGV, nullptr, &action) == 0 && action.sa_sigaction == on_signal;
 }
 
 // Does what the kernel would have done with no handler.
 static void take_default_action(int signal, siginfo_t *info, bool is_fault) {
   if (signal == HANDSHAKE_SIGNAL) return;
   gyre_save_trace();
-  LIBC(sigaction)(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  LIBC(sigaction)(signal, &(struct sigaction){.sa_handler = SIG_DFL}, nullptr);
   // A fault comes again by itself, with its own context for the core file.
   if (!is_fault) syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), signal, info);
 }
@@ -98,9 +98,9 @@ static void call_program(const struct sigaction *action, int signal, siginfo_t *
     if (sigismember(&context->uc_sigmask, other) == 1) sigaddset(&mask, other);
   }
   gyre_thread *thread = gyre_this_context.thread;
-  if (thread && gyre_holds_itself(thread)) thread = NULL;  // It has crashed while collecting.
+  if (thread && gyre_holds_itself(thread)) thread = nullptr;  // It has crashed while collecting.
   bool was_blocked = thread && gyre_is_blocked(thread);
-  gyre_stop stop = thread ? thread->stop : (gyre_stop){0};
+  gyre_stop stop = thread ? thread->stop : (gyre_stop){};
   unsigned depth = thread ? thread->handler_depth++ : 0;
   if (thread) thread->interrupted[depth % MAX_NESTED_HANDLERS] = context;
   // Also if it is not blocked: it may be half way out of a region, and owe an answer.
@@ -114,8 +114,8 @@ static void call_program(const struct sigaction *action, int signal, siginfo_t *
   }
   *saved_errno = errno;
   if (!thread || thread != gyre_this_context.thread) return;
-  gyre_set_signal_mask(SIG_SETMASK, &ours, NULL);
-  thread->interrupted[depth % MAX_NESTED_HANDLERS] = NULL;
+  gyre_set_signal_mask(SIG_SETMASK, &ours, nullptr);
+  thread->interrupted[depth % MAX_NESTED_HANDLERS] = nullptr;
   thread->handler_depth = depth;
   thread->stop = stop;
   if (was_blocked) gyre_enter_blocked(thread);
@@ -148,7 +148,7 @@ static bool attach_at_first_load(ucontext_t *context, uintptr_t address) {
   if (!cursor) return false;
   sigset_t ours = gyre_block_signals();
   *cursor = (uintptr_t)gyre_attach()->ring;
-  gyre_set_signal_mask(SIG_SETMASK, &ours, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &ours, nullptr);
   sigdelset(&context->uc_sigmask, HANDSHAKE_SIGNAL);
   return true;
 }
@@ -170,16 +170,16 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 
 GYRE_API int sigaction(int signal, const struct sigaction *restrict action,
                        struct sigaction *restrict old) {
-  struct sigaction wanted = action ? *action : (struct sigaction){0}, earlier;
+  struct sigaction wanted = action ? *action : (struct sigaction){}, earlier;
   sigset_t mask = gyre_block_signals();
   lock_actions();
-  int result = LIBC(sigaction)(signal, NULL, &earlier);
+  int result = LIBC(sigaction)(signal, nullptr, &earlier);
   if (result == 0 && earlier.sa_sigaction == on_signal) earlier = program_actions[signal];
   if (result == 0 && action && (result = install(signal, &wanted)) == 0) {
     program_actions[signal] = wanted;
   }
   unlock_actions();
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   if (result == 0 && old) *old = earlier;
   return result;
 }

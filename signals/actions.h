@@ -10,7 +10,7 @@
 // A fault with SIGSEGV blocked kills the process, so it is never really blocked. This signal, which
 // Linux does not use, is blocked in its place: the kernel and siglongjmp then keep track of what
 // the program believes.
-#define SEGV_PROXY SIGSTKFLT
+constexpr int SEGV_PROXY = SIGSTKFLT;
 
 // Turns a mask of the program's into one that lets Gyre's signals through, and back.
 void gyre_mask_for_kernel(sigset_t *mask);

@@ -21,9 +21,9 @@ static void leave(region **self) {
   int saved_errno = errno;
   if (!(*self)->returned) {  // Cancellation unwinds out of a handler, and leaves its mask behind.
     sigset_t mask;
-    gyre_set_signal_mask(SIG_BLOCK, NULL, &mask);
+    gyre_set_signal_mask(SIG_BLOCK, nullptr, &mask);
     gyre_mask_for_kernel(&mask);
-    gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+    gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   }
   gyre_leave_blocked((*self)->thread);
   gyre_note_activity(false);
@@ -43,7 +43,7 @@ static void run(void *stack_pointer, void *argument) {
 }
 
 void *gyre_call_blocking(void *(*call)(void *), void *argument) {
-  region self = {gyre_this_context.thread, call, argument, NULL, false};
+  region self = {gyre_this_context.thread, call, argument, nullptr, false};
   // The last two are for a handler that has interrupted Gyre, and for one region inside another.
   if (!self.thread || gyre_this_context.holds || gyre_is_blocked(self.thread))
     return call(argument);

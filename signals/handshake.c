@@ -23,7 +23,7 @@ enum {
 // The low bits of the gate. The rest counts stops, so that a slow waiter never misses an opening.
 enum { GATE_OPEN, GATE_GATHERING, GATE_SHUT, GATE_STATES = 4 };
 
-#define SPIN_TIME (400 * MICROSECOND)
+constexpr uint64_t SPIN_TIME = 400 * MICROSECOND;
 
 static struct {
   gyre_thread_fn *work;
@@ -58,7 +58,7 @@ static void answer_by_signal(gyre_thread *thread) {
       gyre_block_signals();  // A handler might jump away with the bit set, and none sent.
   // A second signal would clear the bit early, and the first could then land in a blocking call.
   if (!(FETCH_OR(&thread->status, SIGNALLED) & SIGNALLED)) send_signal(thread);
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
 }
 
 static void do_work(gyre_thread *thread) {
@@ -88,10 +88,10 @@ static void wait_at_gate(uint32_t stop, uint64_t deadline, uint64_t spin_until) 
 static void answer(gyre_thread *thread, const ucontext_t *context) {
   uint64_t start = gyre_now();
   // Once this thread has counted itself, the collector may write its next request.
-  __typeof__(request) asked = {.stops = request.stops,
-                               .stop = request.stop,
-                               .deadline = request.deadline,
-                               .spin_until = request.spin_until};
+  typeof(request) asked = {.stops = request.stops,
+                           .stop = request.stop,
+                           .deadline = request.deadline,
+                           .spin_until = request.spin_until};
   gyre_stop earlier = thread->stop;  // It may be on its way into a blocking region.
   REFRESH_CONTEXT(context);
   gyre_stop_in_handler(thread, context);
@@ -138,7 +138,7 @@ bool gyre_holds_itself(const gyre_thread *thread) {
 
 static bool signal_is_masked(void) {
   sigset_t mask;
-  gyre_set_signal_mask(SIG_BLOCK, NULL, &mask);
+  gyre_set_signal_mask(SIG_BLOCK, nullptr, &mask);
   return sigismember(&mask, HANDSHAKE_SIGNAL);
 }
 

@@ -15,7 +15,7 @@
 #include "core/threads/thread.h"
 
 // Ignored by default, and debuggers pass it on in silence.
-#define HANDSHAKE_SIGNAL SIGURG
+constexpr int HANDSHAKE_SIGNAL = SIGURG;
 
 // Must be async-signal-safe, apart from taking Gyre's locks.
 typedef void gyre_thread_fn(gyre_thread *thread);

@@ -56,10 +56,7 @@ WRAP(int, semtimedop, (int, set), (struct sembuf *, steps), (size_t, count),
      (const struct timespec *, timeout));
 
 DECLARE_LIBC(pause);
-static void *call_pause(void *unused) {
-  (void)unused;
-  return (void *)(intptr_t)LIBC(pause)();
-}
+static void *call_pause(void *) { return (void *)(intptr_t)LIBC(pause)(); }
 GYRE_API __attribute__((weak)) int pause(void) {
-  return (int)(intptr_t)gyre_call_blocking(call_pause, NULL);
+  return (int)(intptr_t)gyre_call_blocking(call_pause, nullptr);
 }

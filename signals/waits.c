@@ -7,7 +7,7 @@
 #include "signals/wrap.h"
 
 static void *libc_pthread_cond_wait, *libc_pthread_cond_timedwait;
-#define CURRENT(name) ((__typeof__(name) *)gyre_find_version(&libc_##name, #name, "GLIBC_2.3.2"))
+#define CURRENT(name) ((typeof(name) *)gyre_find_version(&libc_##name, #name, "GLIBC_2.3.2"))
 
 // At start-up, since a look-up waits for dlopen, whose constructors may wait for this thread.
 __attribute__((constructor(101))) static void find_condition_waits(void) {

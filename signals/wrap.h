@@ -24,20 +24,19 @@
     return (void *)(intptr_t)callee(MAP(MEMBER, COMMA, __VA_ARGS__));            \
   }                                                                              \
   GYRE_API __attribute__((weak)) type name(MAP(PARAMETER, COMMA, __VA_ARGS__)) { \
-    __attribute__((unused)) sigset_t filtered;                                   \
+    [[maybe_unused]] sigset_t filtered;                                          \
     name##_arguments arguments = {MAP(FILTERED, COMMA, __VA_ARGS__)};            \
     return (type)(intptr_t)gyre_call_blocking(call_##name, &arguments);          \
   }                                                                              \
-  _Static_assert(1, "")
+  static_assert(1, "")
 
 #define PARAMETER(type, name) type name
 #define MEMBER(type, name) self->name
 
 // Any argument as it is, but a set of signals without Gyre's.
 #define FILTERED(type, name) \
-  IF_MASK(name, gyre_filter_mask(IF_MASK(name, name, NULL), &filtered), name)
-#define IF_MASK(value, then, otherwise) \
-  _Generic(value, const sigset_t * : then, default : otherwise)
+  IF_MASK(name, gyre_filter_mask(IF_MASK(name, name, nullptr), &filtered), name)
+#define IF_MASK(value, then, otherwise) _Generic(value, const sigset_t *: then, default: otherwise)
 
 #define COMMA() ,
 #define SEMICOLON() ;

@@ -19,6 +19,6 @@ size_t gyre_arch_general_registers(const ucontext_t *context,
 }
 
 uintptr_t *gyre_arch_register(ucontext_t *context, int number) {
-  if (number < 0 || number >= STACK_POINTER) return NULL;
+  if (number < 0 || number >= STACK_POINTER) return nullptr;
   return (uintptr_t *)&context->uc_mcontext.regs[number];
 }

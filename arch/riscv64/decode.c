@@ -1,7 +1,5 @@
 // Finds an instruction's base register. No instruction has an index in a general register.
 
-#include <stdbool.h>
-
 #include "arch/access.h"
 
 enum { STACK_POINTER = 2 };

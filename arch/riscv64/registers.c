@@ -1,7 +1,5 @@
 // The general registers of a signal context. The kernel keeps the pc in the place of x0.
 
-#include <stdbool.h>
-
 #include "arch/arch.h"
 
 enum { REGISTER_COUNT = 32 };
@@ -22,6 +20,6 @@ size_t gyre_arch_general_registers(const ucontext_t *context,
 
 uintptr_t *gyre_arch_register(ucontext_t *context, int number) {
   bool reserved = number < REG_RA || (number >= REG_SP && number <= REG_TP);  // zero, sp, gp, tp
-  if (reserved || number >= REGISTER_COUNT) return NULL;
+  if (reserved || number >= REGISTER_COUNT) return nullptr;
   return &context->uc_mcontext.__gregs[number];
 }

@@ -1,7 +1,5 @@
 // Finds an instruction's memory operand: prefixes, an opcode, then ModRM and perhaps SIB.
 
-#include <stdbool.h>
-
 #include "arch/access.h"
 
 enum { MAX_PREFIXES = 14, RSP = 4, RBP = 5, RSI = 6, RDI = 7 };
@@ -110,7 +108,7 @@ static void read_opcode(instruction_head *head) {
 static bool can_access_memory(const instruction_head *head) {
   if (head->vector) return head->map != MAP_0F || head->opcode != 0x77;  // vzeroupper
   if (head->map > MAP_0F) return true;
-  const char(*table)[17] = head->map == MAP_0F ? map_0f_accesses : one_byte_accesses;
+  const char (*table)[17] = head->map == MAP_0F ? map_0f_accesses : one_byte_accesses;
   return table[head->opcode >> 4][head->opcode & 15] == 'x';
 }
 

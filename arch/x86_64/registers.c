@@ -29,6 +29,6 @@ size_t gyre_arch_general_registers(const ucontext_t *context,
 }
 
 uintptr_t *gyre_arch_register(ucontext_t *context, int number) {
-  if (number < 0 || number >= REGISTER_COUNT || number == STACK_POINTER) return NULL;
+  if (number < 0 || number >= REGISTER_COUNT || number == STACK_POINTER) return nullptr;
   return (uintptr_t *)&context->uc_mcontext.gregs[slots[number]];
 }

@@ -43,7 +43,7 @@ void gyre_arch_visit_vector_registers(const ucontext_t *context,
                                       void (*visit)(const void *begin, const void *end, void *arg),
                                       void *arg) {
   const struct _libc_fpstate *legacy = context->uc_mcontext.fpregs;
-  if (legacy == NULL) return;
+  if (legacy == nullptr) return;
   const char *image = (const char *)legacy;
   uint64_t in_use = components_in_use(image);
 

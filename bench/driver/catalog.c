@@ -42,7 +42,7 @@ static void add_known(char known[MAX_KNOWN], const char *name) {
 
 static char *number_text(long number) {
   char *text;
-  return checked(asprintf(&text, "%ld", number) < 0 ? NULL : text);
+  return checked(asprintf(&text, "%ld", number) < 0 ? nullptr : text);
 }
 
 static size_t part_rank(const trial *subject) {
@@ -106,12 +106,12 @@ static void offer_listed(catalog *self, int m, const char *line) {
 }
 
 static void offer_workloads(catalog *self, int m) {
-  char *arguments[] = {"--list", NULL}, *rest;
+  char *arguments[] = {"--list", nullptr}, *rest;
   outcome listing =
-      run_process(managers[m].program, arguments, NULL, self->chosen->timeout_seconds, NULL);
+      run_process(managers[m].program, arguments, nullptr, self->chosen->timeout_seconds, nullptr);
   if (*listing.failure) die("%s --list %s", managers[m].program, listing.failure);
   for (char *line = strtok_r(listing.output, "\n", &rest); line;
-       line = strtok_r(NULL, "\n", &rest)) {
+       line = strtok_r(nullptr, "\n", &rest)) {
     offer_listed(self, m, line);
   }
   free(listing.output);

@@ -76,7 +76,7 @@ static double mark_linear_axis(const chart *plot, bool vertical, double most, co
 }
 
 static series scaled(const series *numbers, double end) {
-  series places = {0};
+  series places = {};
   for (size_t i = 0; i < numbers->count; i++) append(&places, numbers->values[i] / end);
   return places;
 }

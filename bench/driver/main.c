@@ -14,7 +14,7 @@
 
 static void enter_runfiles(void) {
   if (!access(managers[GYRE].program, X_OK)) return;
-  char *self = checked(realpath("/proc/self/exe", NULL)), runfiles[PATH_MAX];
+  char *self = checked(realpath("/proc/self/exe", nullptr)), runfiles[PATH_MAX];
   snprintf(runfiles, sizeof runfiles, "%s.runfiles/gyre", self);
   free(self);
   if (chdir(runfiles)) die("cannot find the workload programs in %s: %m", runfiles);
@@ -30,7 +30,7 @@ static void print_command(FILE *out, const trial *subject, int m) {
 // The value on the line that starts with `name`, or NULL.
 static const char *find_value(const char *output, const char *name) {
   const char *line = strstr(output, name);
-  return line ? line + strlen(name) : NULL;
+  return line ? line + strlen(name) : nullptr;
 }
 
 // Returns what makes a run's figures worthless, or NULL.
@@ -40,21 +40,21 @@ static const char *find_fault(trial *subject, int m, const char *output) {
              *markers = find_value(output, "marker_threads ");
   if (!subject->external && !printed) return "printed no checksum";
   uint64_t checksum =
-      subject->external ? mix_bytes(0, output, strlen(output)) : strtoull(printed, NULL, 16);
+      subject->external ? mix_bytes(0, output, strlen(output)) : strtoull(printed, nullptr, 16);
   if (subject->has_checksum && checksum != subject->checksum) return "gave a different checksum";
   subject->checksum = checksum;
   subject->has_checksum = true;
-  if (m == PLAIN && moved && strtod(moved, NULL)) return "moved objects, with no read barrier";
-  if (markers && strtod(markers, NULL) < 2 && sysconf(_SC_NPROCESSORS_ONLN) > 1) {
+  if (m == PLAIN && moved && strtod(moved, nullptr)) return "moved objects, with no read barrier";
+  if (markers && strtod(markers, nullptr) < 2 && sysconf(_SC_NPROCESSORS_ONLN) > 1) {
     return "did not mark in parallel";
   }
-  return NULL;
+  return nullptr;
 }
 
 static void add_printed_figures(result *results, const char *output) {
   char name[MAX_NAME], value[MAX_NAME];
   for (int length; sscanf(output, "%63s %63s%n", name, value, &length) == 2; output += length) {
-    if (strcmp(name, "checksum") != 0) add_sample(results, name, strtod(value, NULL));
+    if (strcmp(name, "checksum") != 0) add_sample(results, name, strtod(value, nullptr));
   }
 }
 
@@ -62,7 +62,7 @@ static bool launch(trial *subject, int m, const options *chosen) {
   result *results = &subject->results[m];
   bool follows_rss = is_in(subject, "latency") || is_in(subject, "memory");
   outcome done = run_process(results->program, subject->arguments, managers[m].plan,
-                             chosen->timeout_seconds, follows_rss ? results : NULL);
+                             chosen->timeout_seconds, follows_rss ? results : nullptr);
   const char *fault = *done.failure ? done.failure : find_fault(subject, m, done.output);
   if (fault) {
     fprintf(stderr, "\nFAILED: %s on %s %s: ", subject->label, managers[m].name, fault);
@@ -119,7 +119,7 @@ int main(int argc, char **argv) {
     return 0;
   }
   // A bad path should not come to light only after all the runs.
-  FILE *json = chosen.json ? fopen(chosen.json, "we") : NULL;
+  FILE *json = chosen.json ? fopen(chosen.json, "we") : nullptr;
   if (chosen.json && !json) die("cannot write %s: %m", chosen.json);
   if (chosen.charts && mkdir(chosen.charts, 0777) && errno != EEXIST) {
     die("cannot create %s: %m", chosen.charts);

@@ -60,24 +60,24 @@ static long parse_count(const char *option, long least) {
 static const char *absolute(const char *path) {
   if (*path == '/') return path;
   const char *user = getenv("BUILD_WORKING_DIRECTORY");
-  char *whole, *here = checked(getcwd(NULL, 0));
+  char *whole, *here = checked(getcwd(nullptr, 0));
   if (asprintf(&whole, "%s/%s", user ? user : here, path) < 0) die("out of memory");
   free(here);
   return whole;
 }
 
 options parse_options(int argc, char **argv) {
-  static const struct option known[] = {{"workloads", required_argument, NULL, 'w'},
-                                        {"managers", required_argument, NULL, 'm'},
-                                        {"sizes", required_argument, NULL, 's'},
-                                        {"threads", required_argument, NULL, 't'},
-                                        {"repeats", required_argument, NULL, 'r'},
-                                        {"warm", required_argument, NULL, 'W'},
-                                        {"timeout", required_argument, NULL, 'T'},
-                                        {"json", required_argument, NULL, 'j'},
-                                        {"charts", required_argument, NULL, 'c'},
-                                        {"list", no_argument, NULL, 'l'},
-                                        {"help", no_argument, NULL, 'h'},
+  static const struct option known[] = {{"workloads", required_argument, nullptr, 'w'},
+                                        {"managers", required_argument, nullptr, 'm'},
+                                        {"sizes", required_argument, nullptr, 's'},
+                                        {"threads", required_argument, nullptr, 't'},
+                                        {"repeats", required_argument, nullptr, 'r'},
+                                        {"warm", required_argument, nullptr, 'W'},
+                                        {"timeout", required_argument, nullptr, 'T'},
+                                        {"json", required_argument, nullptr, 'j'},
+                                        {"charts", required_argument, nullptr, 'c'},
+                                        {"list", no_argument, nullptr, 'l'},
+                                        {"help", no_argument, nullptr, 'h'},
                                         {0}};
   long half_free = sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEBIBYTE / 2;
   options chosen = {"*",
@@ -87,7 +87,7 @@ options parse_options(int argc, char **argv) {
                     .repeats = 3,
                     .timeout_seconds = 300,
                     .warm_mib = half_free < 4096 ? half_free : 4096};
-  for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+  for (int option; (option = getopt_long(argc, argv, "h", known, nullptr)) != -1;) {
     if (option == 'w') chosen.workloads = optarg;
     if (option == 'm') chosen.managers = optarg;
     if (option == 's') chosen.sizes = optarg;

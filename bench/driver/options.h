@@ -1,8 +1,6 @@
 #ifndef GYRE_BENCH_DRIVER_OPTIONS_H_
 #define GYRE_BENCH_DRIVER_OPTIONS_H_
 
-#include <stdbool.h>
-
 typedef struct {
   const char *workloads, *managers, *sizes, *threads;  // Lists of shell patterns, with commas.
   long repeats, warm_mib, timeout_seconds;

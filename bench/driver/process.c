@@ -62,7 +62,7 @@ static char *watch(pid_t child, int from, long timeout_seconds, result *timeline
   fclose(output);
   if (ended) return text;
   free(text);
-  return NULL;
+  return nullptr;
 }
 
 static double milliseconds(struct timeval time) { return time.tv_sec * 1e3 + time.tv_usec / 1e3; }
@@ -114,14 +114,14 @@ void clear_settings(void) {
 void warm_memory(long mebibytes) {
   pid_t child = fork_child();
   if (child) {
-    waitpid(child, NULL, 0);
+    waitpid(child, nullptr, 0);
     return;
   }
   // Small and huge pages may come from different memory.
   const int kinds[] = {MADV_NOHUGEPAGE, MADV_HUGEPAGE};
   size_t bytes = (size_t)mebibytes * MEBIBYTE / LENGTH(kinds), page = sysconf(_SC_PAGESIZE);
   for (size_t i = 0; i < LENGTH(kinds); i++) {
-    char *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) break;
     madvise(memory, bytes, kinds[i]);
     for (size_t at = 0; at < bytes; at += page) ((volatile char *)memory)[at] = 1;

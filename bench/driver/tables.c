@@ -70,7 +70,7 @@ static void print_growth(const trial *first) {
   if (!small || !large) return;
   printf("\n%-*s", LABEL_WIDTH, "calls: unit cost at 10n / at n");
   for (int m = GYRE; m <= CONSERVATIVE; m++) printf("%*s", RATIO_WIDTH, managers[m].name);
-  const figure *row = NULL;
+  const figure *row = nullptr;
   FOR_EACH_MANAGER(m) if (!row) row = large->results[m].figures;
   for (; row; row = row->next) {
     if (!is_unit_cost(row)) continue;

@@ -8,7 +8,7 @@
 typedef enum { AT_LEAST, AT_MOST } direction;
 
 // Differences of gaps below this are chance.
-#define GAP_RESOLUTION_US 100
+constexpr int GAP_RESOLUTION_US = 100;
 
 static void print_target(const char *what, double measured, direction way, double bound,
                          const char *note) {
@@ -137,7 +137,8 @@ static void print_growth(const trial *first) {
               *large = find_trial(first, "calls", LARGE, 1);
   double worst = NAN;
   const char *name = "";
-  for (const figure *each = large ? large->results[GYRE].figures : NULL; each; each = each->next) {
+  for (const figure *each = large ? large->results[GYRE].figures : nullptr; each;
+       each = each->next) {
     double growth = median_of(each) / median(small, GYRE, each->name);
     if (!is_unit_cost(each) || growth <= worst) continue;
     worst = growth;

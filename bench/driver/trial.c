@@ -12,9 +12,9 @@ const manager managers[MANAGERS] = {
     [CONSERVATIVE] = {"conservative", "bench/on_gyre", "conservative"},
     [PLAIN] = {"plain", "bench/on_gyre_plain", "concurrent"},
     [CONDITIONAL] = {"conditional", "bench/on_gyre_conditional", "concurrent"},
-    [LIBGC] = {"libgc", "bench/on_libgc", NULL},
-    [GLIBC] = {"glibc", "bench/on_glibc", NULL},
-    [MIMALLOC] = {"mimalloc", "bench/on_mimalloc", NULL},
+    [LIBGC] = {"libgc", "bench/on_libgc", nullptr},
+    [GLIBC] = {"glibc", "bench/on_glibc", nullptr},
+    [MIMALLOC] = {"mimalloc", "bench/on_mimalloc", nullptr},
 };
 
 const char *const resource_names[RESOURCES] = {"wall_ms", "cpu_ms", "peak_rss_mib"};
@@ -67,11 +67,11 @@ const trial *find_trial(const trial *first, const char *workload, int size, int 
       return each;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 const figure *find_figure(const trial *subject, int m, const char *name) {
-  const figure *found = subject ? subject->results[m].figures : NULL;
+  const figure *found = subject ? subject->results[m].figures : nullptr;
   while (found && strcmp(found->name, name) != 0) found = found->next;
   return found;
 }

@@ -52,7 +52,7 @@ typedef struct trial {
 #define FOR_EACH_TRIAL(each, first) \
   for (const trial *(each) = (first); (each); (each) = (each)->next)
 
-__attribute__((noreturn, format(printf, 1, 2))) void die(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void die(const char *format, ...);
 void *checked(void *allocated);
 
 void append(series *to, double value);

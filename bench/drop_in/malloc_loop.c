@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
   if (argc != 2) return 2;
   GC_INIT();
   static size_t *ring[LIVE];
-  size_t count = strtoul(argv[1], NULL, 10) * OBJECTS_PER_SCALE, sum = 0;
+  size_t count = strtoul(argv[1], nullptr, 10) * OBJECTS_PER_SCALE, sum = 0;
   for (size_t i = 0; i < count; i++) {
     size_t **place = &ring[i % LIVE];
     if (*place) sum += **place;

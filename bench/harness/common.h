@@ -3,7 +3,6 @@
 #ifndef GYRE_BENCH_HARNESS_COMMON_H_
 #define GYRE_BENCH_HARNESS_COMMON_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>

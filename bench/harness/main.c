@@ -29,21 +29,21 @@ typedef struct {
 static void *run_worker(void *argument) {
   worker *self = argument;
   self->checksum = self->work(self->part);
-  return NULL;
+  return nullptr;
 }
 
 uint64_t run_on_threads(uint64_t (*work)(share), long size, int threads) {
   worker workers[MAX_WORKLOAD_THREADS];
   for (int i = 1; i < threads; i++) {
     workers[i] = (worker){.work = work, .part = {size, i, threads}};
-    if (CREATE_THREAD(&workers[i].thread, NULL, run_worker, &workers[i])) {
+    if (CREATE_THREAD(&workers[i].thread, nullptr, run_worker, &workers[i])) {
       fputs("cannot create a thread\n", stderr);
       exit(1);
     }
   }
   uint64_t checksum = work((share){size, 0, threads});
   for (int i = 1; i < threads; i++) {
-    pthread_join(workers[i].thread, NULL);
+    pthread_join(workers[i].thread, nullptr);
     checksum += workers[i].checksum;
   }
   return checksum;
@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
   while (chosen && strcmp(chosen->name, argv[1]) != 0) chosen = chosen->next;
   if (!chosen) return usage(argv[0]);
   long size = parse_size(chosen, argc > 2 ? argv[2] : "large");
-  long threads = argc > 3 ? parse_number(argv[3]) : strtol(chosen->threads, NULL, 10);
+  long threads = argc > 3 ? parse_number(argv[3]) : strtol(chosen->threads, nullptr, 10);
   if (size < chosen->sizes[TINY] || threads < 1 || threads > MAX_WORKLOAD_THREADS) {
     return usage(argv[0]);
   }

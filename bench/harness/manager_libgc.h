@@ -12,8 +12,7 @@
 #define FREES_BY_HAND false
 #define CREATE_THREAD GC_pthread_create
 
-static inline void *new_zeroed(size_t zeroed, size_t bytes) {
-  (void)zeroed;
+static inline void *new_zeroed([[maybe_unused]] size_t zeroed, size_t bytes) {
   return GC_MALLOC(bytes);
 }
 

@@ -3,12 +3,11 @@
 #ifndef GYRE_BENCH_HARNESS_PLAIN_FIELDS_H_
 #define GYRE_BENCH_HARNESS_PLAIN_FIELDS_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
-#define FIELD(T) __typeof__(__typeof__(T) *)
-#define LAYOUT(...) _Static_assert(true, "")
+#define FIELD(T) typeof(typeof(T) *)
+#define LAYOUT(...) static_assert(true, "")
 #define LOAD_FIELD(field) (field)
 #define STORE_FIELD(field, value) ((void)((field) = (value)))
 #define COPY_FIELDS(to, from, count) memmove(to, from, (count) * sizeof *(to))

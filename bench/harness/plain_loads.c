@@ -3,9 +3,7 @@
 
 #include "core/relocate/compact.h"
 
-__typeof__(gyre_compact_concurrently) __wrap_gyre_compact_concurrently;
+typeof(gyre_compact_concurrently) __wrap_gyre_compact_concurrently;
 
-void __wrap_gyre_compact_concurrently(gyre_selection selection, unsigned threads,
-                                      const bool *interrupted) {
-  (void)selection, (void)threads, (void)interrupted;
-}
+void __wrap_gyre_compact_concurrently(gyre_selection, [[maybe_unused]] unsigned threads,
+                                      [[maybe_unused]] const bool *interrupted) {}

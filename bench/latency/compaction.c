@@ -4,8 +4,7 @@
 #include "bench/latency/gaps.h"
 #include "bench/latency/sparse_heap.h"
 
-static uint64_t compaction(long mebibytes, int threads) {
-  (void)threads;
+static uint64_t compaction(long mebibytes, [[maybe_unused]] int threads) {
   make_sparse_heap(mebibytes, true);
   time_steps_beside(read_random_chain, manager_collect);
   return sparse_heap_checksum();

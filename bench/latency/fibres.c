@@ -34,7 +34,7 @@ static void hold_number(void) {
     long *held = GYRE_NEW(long);
     *held = number;
     CONSUME(held);
-    gyre_switch_fibre(NULL, leave, current);
+    gyre_switch_fibre(nullptr, leave, current);
     last_seen = number = *held;
   }
 }
@@ -50,8 +50,7 @@ static __attribute__((noinline)) void start(long index, char *stack) {
 
 static void resume_next(void) { resume((current - coroutines + 1) % BUSY_FIBRES); }
 
-static uint64_t many_fibres(long count, int threads) {
-  (void)threads;
+static uint64_t many_fibres(long count, [[maybe_unused]] int threads) {
   char *stacks = malloc(count * STACK_BYTES);
   coroutines = calloc(count, sizeof *coroutines);
   if (!stacks || !coroutines || count < BUSY_FIBRES) abort();

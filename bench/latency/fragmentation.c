@@ -13,13 +13,11 @@ static uint64_t collect_sparse_heap(long mebibytes, bool with_tails) {
   return sparse_heap_checksum();
 }
 
-static uint64_t fragmentation(long mebibytes, int threads) {
-  (void)threads;
+static uint64_t fragmentation(long mebibytes, [[maybe_unused]] int threads) {
   return collect_sparse_heap(mebibytes, true);
 }
 
-static uint64_t sparse_structs(long mebibytes, int threads) {
-  (void)threads;
+static uint64_t sparse_structs(long mebibytes, [[maybe_unused]] int threads) {
   return collect_sparse_heap(mebibytes, false);
 }
 

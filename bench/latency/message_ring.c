@@ -9,8 +9,7 @@ enum { MESSAGE_BYTES = 1024, LAPS = 5 };
 
 typedef FIELD(char) slot;
 
-static uint64_t message_ring(long messages, int threads) {
-  (void)threads;
+static uint64_t message_ring(long messages, [[maybe_unused]] int threads) {
   slot *ring = NEW_FIELDS(slot, messages);
   uint64_t sum = 0;
   start_gaps();

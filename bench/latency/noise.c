@@ -24,8 +24,7 @@ static uint64_t step_or_spin(share part) {
   return 0;
 }
 
-static uint64_t noise(long milliseconds, int threads) {
-  (void)threads;
+static uint64_t noise(long milliseconds, [[maybe_unused]] int threads) {
   return run_on_threads(step_or_spin, milliseconds, 2);
 }
 

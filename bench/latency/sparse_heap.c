@@ -53,7 +53,7 @@ double make_sparse_heap(long mebibytes, bool with_tails) {
   }
   for (long i = 0; i < doomed_count; i++) {
     if (FREES_BY_HAND) free_list(LOAD_FIELD(doomed[i]));
-    STORE_FIELD(doomed[i], NULL);
+    STORE_FIELD(doomed[i], nullptr);
   }
   CONSUME(doomed);
   FREE(doomed);

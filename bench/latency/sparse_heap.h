@@ -4,7 +4,6 @@
 #ifndef GYRE_BENCH_LATENCY_SPARSE_HEAP_H_
 #define GYRE_BENCH_LATENCY_SPARSE_HEAP_H_
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // `mebibytes` are all alive at first: structs of one size, or with tails of mixed sizes. Returns

@@ -44,8 +44,7 @@ static uint64_t replace_subtree(node *parent, uint32_t path) {
   return value;
 }
 
-static uint64_t subtrees(long trees, int threads) {
-  (void)threads;
+static uint64_t subtrees(long trees, [[maybe_unused]] int threads) {
   root *forest = NEW_FIELDS(root, trees);
   for (long i = 0; i < trees; i++) STORE_FIELD(forest[i], build(TREE_LEVELS, i));
   uint64_t random = 1, sum = 0;
@@ -67,14 +66,13 @@ enum { CONNECTIONS = 16 };
 static int connection[2];
 
 static uint64_t work_or_read(share part) {
-  if (part.index) return read(connection[0], &(char){0}, 1);
+  if (part.index) return read(connection[0], &(char){}, 1);
   uint64_t sum = subtrees(part.size, 1);
   close(connection[1]);
   return sum;
 }
 
-static uint64_t beside_readers(long trees, int threads) {
-  (void)threads;
+static uint64_t beside_readers(long trees, [[maybe_unused]] int threads) {
   if (pipe(connection)) abort();
   return run_on_threads(work_or_read, trees, CONNECTIONS);
 }

@@ -19,8 +19,7 @@ typedef GYRE_FIELD(holder) slot;
 
 static atomic_long finalized;
 
-static void count_finalized(void *object, void *data) {
-  (void)object, (void)data;
+static void count_finalized([[maybe_unused]] void *object, [[maybe_unused]] void *data) {
   finalized++;
 }
 
@@ -43,9 +42,9 @@ static uint64_t collect_half(long count, bool watched) {
     GYRE_STORE(holders[i], made);
     if (!watched) continue;
     GYRE_STORE(made->weak, target);
-    gyre_add_finalizer(target, count_finalized, NULL);
+    gyre_add_finalizer(target, count_finalized, nullptr);
   }
-  for (long i = 1; i < count; i += 2) GYRE_STORE(GYRE_LOAD(holders[i])->strong, NULL);
+  for (long i = 1; i < count; i += 2) GYRE_STORE(GYRE_LOAD(holders[i])->strong, nullptr);
   time_steps_beside(make_garbage, collect_and_finalize);
   uint64_t sum = 0, cleared = 0;
   for (long i = 0; i < count; i++) {
@@ -59,13 +58,11 @@ static uint64_t collect_half(long count, bool watched) {
   return sum;
 }
 
-static uint64_t with_weak(long count, int threads) {
-  (void)threads;
+static uint64_t with_weak(long count, [[maybe_unused]] int threads) {
   return collect_half(count, true);
 }
 
-static uint64_t without_weak(long count, int threads) {
-  (void)threads;
+static uint64_t without_weak(long count, [[maybe_unused]] int threads) {
   return collect_half(count, false);
 }
 

@@ -91,8 +91,7 @@ static uint64_t compare_copies(long length, long count) {
   return *GYRE_LOAD(to[length - 1]);
 }
 
-static uint64_t barriers(long count, int threads) {
-  (void)threads;
+static uint64_t barriers(long count, [[maybe_unused]] int threads) {
   object *old = gyre_retain(GYRE_NEW(object));
   long *value = gyre_retain(GYRE_NEW(long));
   *value = count;

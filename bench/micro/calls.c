@@ -83,7 +83,7 @@ static void time_lives(slot *objects, long n) {
   TIME_EACH("release", n, gyre_release(GYRE_LOAD(objects[i])));
   TIME_EACH("identity_hash", n, gyre_identity_hash(GYRE_LOAD(objects[i])));
   TIME_EACH("make_immovable", n, gyre_make_immovable(GYRE_LOAD(objects[i])));
-  TIME_EACH("add_finalizer", n, gyre_add_finalizer(GYRE_LOAD(objects[i]), ignore_death, NULL));
+  TIME_EACH("add_finalizer", n, gyre_add_finalizer(GYRE_LOAD(objects[i]), ignore_death, nullptr));
   GYRE_CLEAR_FIELDS(objects, n);
   TIME_ONCE("collect_and_run_finalizers", n, gyre_collect(); gyre_run_finalizers());
 }
@@ -122,7 +122,7 @@ static void time_ranges(long n) {
 static void *wait_to_exit(void *semaphore) {
   while (sem_wait(semaphore)) {
   }
-  return NULL;
+  return nullptr;
 }
 
 static void time_threads(long n) {
@@ -131,12 +131,12 @@ static void time_threads(long n) {
   pthread_t *threads = calloc(n, sizeof *threads);
   if (!threads) abort();
   TIME_EACH("thread_create", n,
-            if (gyre_thread_create(&threads[i], NULL, wait_to_exit, &may_exit)) abort());
+            if (gyre_thread_create(&threads[i], nullptr, wait_to_exit, &may_exit)) abort());
   TIME_ONCE("collect_with_threads", n, gyre_collect());
   TIME_EACH("collect_local", n, CONSUME(GYRE_NEW(cell)); gyre_collect_local());
   TIME_EACH("detach_and_attach", n, gyre_thread_detach(); gyre_thread_attach());
   for (long i = 0; i < n; i++) sem_post(&may_exit);
-  TIME_EACH("thread_exit", n, pthread_join(threads[i], NULL));
+  TIME_EACH("thread_exit", n, pthread_join(threads[i], nullptr));
   free(threads);
 }
 
@@ -144,17 +144,16 @@ static void time_queries(long n) {
   gyre_stats stats;
   gyre_options options;
   uint8_t side[GYRE_MAX_INLINE_SIZE / GYRE_GRANULE];
-  TIME_EACH("call_blocking", n, gyre_call_blocking(identity, NULL));
+  TIME_EACH("call_blocking", n, gyre_call_blocking(identity, nullptr));
   TIME_EACH("get_stats", n, gyre_get_stats(&stats));
   TIME_EACH("get_options", n, gyre_get_options(&options));
   TIME_EACH("get_specification", n, gyre_get_specification(GYRE_PLAN_DEFAULT));
   TIME_EACH("get_side_bytes", n, gyre_get_side_bytes(GYRE_LAYOUT_OF(cell), side));
-  TIME_EACH("set_warning_hook", n, gyre_set_warning_hook(NULL));
-  TIME_EACH("set_out_of_memory_handler", n, gyre_set_out_of_memory_handler(NULL));
+  TIME_EACH("set_warning_hook", n, gyre_set_warning_hook(nullptr));
+  TIME_EACH("set_out_of_memory_handler", n, gyre_set_out_of_memory_handler(nullptr));
 }
 
-static uint64_t calls(long n, int threads) {
-  (void)threads;
+static uint64_t calls(long n, [[maybe_unused]] int threads) {
   slot *objects = gyre_retain(GYRE_NEW_FIELDS(slot, n));
   time_allocations(objects, n);
   time_big_objects(objects, n);

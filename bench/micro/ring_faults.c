@@ -68,13 +68,11 @@ static uint64_t compact_both(long mebibytes, bool ignores_ring) {
   return sparse_heap_checksum();
 }
 
-static uint64_t ring_used(long mebibytes, int threads) {
-  (void)threads;
+static uint64_t ring_used(long mebibytes, [[maybe_unused]] int threads) {
   return compact_both(mebibytes, false);
 }
 
-static uint64_t ring_ignored(long mebibytes, int threads) {
-  (void)threads;
+static uint64_t ring_ignored(long mebibytes, [[maybe_unused]] int threads) {
   return compact_both(mebibytes, true);
 }
 

@@ -14,7 +14,6 @@
 
 // The same, for each `i` below `count`.
 #define TIME_EACH(name, count, ...) \
-  TIME_ONCE(                        \
-      name, count, for (long i = 0; i < (count); i++) { __VA_ARGS__; })
+  TIME_ONCE(name, count, for (long i = 0; i < (count); i++) { __VA_ARGS__; })
 
 #endif  // GYRE_BENCH_MICRO_TIMING_H_

@@ -59,8 +59,7 @@ static uint64_t sum_and_free(batch *done) {
   return sum;
 }
 
-static uint64_t arrays(long longest, int threads) {
-  (void)threads;
+static uint64_t arrays(long longest, [[maybe_unused]] int threads) {
   kept_batch *kept = NEW_FIELDS(kept_batch, KEPT);
   uint64_t random = 1, sum = 0;
   for (long round = 0; round < ROUNDS; round++) {

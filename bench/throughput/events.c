@@ -22,13 +22,13 @@ static event *detach(event **list) {
   event *first = *list;
   if (first) {
     *list = LOAD_FIELD(first->sibling);
-    STORE_FIELD(first->sibling, NULL);
+    STORE_FIELD(first->sibling, nullptr);
   }
   return first;
 }
 
 static event *meld_all(event *list) {
-  event *pairs = NULL, *heap = NULL;
+  event *pairs = nullptr, *heap = nullptr;
   while (list) {
     event *first = detach(&list), *pair = meld(first, detach(&list));
     STORE_FIELD(pair->sibling, pairs);
@@ -38,10 +38,9 @@ static event *meld_all(event *list) {
   return heap;
 }
 
-static uint64_t simulate(long pending, int threads) {
-  (void)threads;
+static uint64_t simulate(long pending, [[maybe_unused]] int threads) {
   uint64_t random = 1, now = 0, sum = 0;
-  event *heap = NULL;
+  event *heap = nullptr;
   for (long step = 0; step < pending * STEPS_PER_EVENT; step++) {
     event *next = NEW(event);
     next->time = now + 1 + skewed_below(&random, MAX_DELAY);

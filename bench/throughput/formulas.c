@@ -23,19 +23,20 @@ static formula *make(operation kind, uint32_t value, formula *left, formula *rig
 
 static formula *random_formula(uint64_t *random, int depth) {
   uint32_t choice = next_random(random);
-  if (!depth || choice % 8 == 0) return make(choice & 8 ? CONSTANT : VARIABLE, choice, NULL, NULL);
+  if (!depth || choice % 8 == 0)
+    return make(choice & 8 ? CONSTANT : VARIABLE, choice, nullptr, nullptr);
   formula *left = random_formula(random, depth - 1);
   return make(choice & 8 ? SUM : PRODUCT, 0, left, random_formula(random, depth - 1));
 }
 
 // Nothing is shared, so that freeing by hand is simple.
 static formula *copy(const formula *from) {
-  if (!from) return NULL;
+  if (!from) return nullptr;
   return make(from->kind, from->value, copy(LOAD_FIELD(from->left)), copy(LOAD_FIELD(from->right)));
 }
 
 static formula *derive(const formula *from) {
-  if (from->kind < SUM) return make(CONSTANT, from->kind == VARIABLE, NULL, NULL);
+  if (from->kind < SUM) return make(CONSTANT, from->kind == VARIABLE, nullptr, nullptr);
   const formula *left = LOAD_FIELD(from->left), *right = LOAD_FIELD(from->right);
   if (from->kind == SUM) return make(SUM, 0, derive(left), derive(right));
   return make(SUM, 0, make(PRODUCT, 0, derive(left), copy(right)),
@@ -53,8 +54,7 @@ static uint64_t evaluate_and_free(formula *done, uint64_t x) {
   return value;
 }
 
-static uint64_t formulas(long count, int threads) {
-  (void)threads;
+static uint64_t formulas(long count, [[maybe_unused]] int threads) {
   uint64_t random = 1, sum = 0;
   for (long i = 0; i < count; i++) {
     formula *original = random_formula(&random, DEPTH), *first = derive(original);

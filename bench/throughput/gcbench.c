@@ -54,8 +54,7 @@ __attribute__((noinline)) static uint64_t temporary_tree(node *(*build)(long), l
   return sum;
 }
 
-static uint64_t gcbench(long max_depth, int threads) {
-  (void)threads;
+static uint64_t gcbench(long max_depth, [[maybe_unused]] int threads) {
   uint64_t sum = temporary_tree(bottom_up, max_depth + 2);
   node *long_lived = top_down(max_depth);
   long length = 4 * tree_size(max_depth);

@@ -66,7 +66,7 @@ static void evict_oldest(cache *self) {
     STORE_FIELD(at->chain, LOAD_FIELD(oldest->chain));
   }
   // One stale pointer to it would otherwise keep every entry that is evicted later.
-  STORE_FIELD(oldest->newer, NULL);
+  STORE_FIELD(oldest->newer, nullptr);
   if (FREES_BY_HAND) {
     FREE(LOAD_FIELD(oldest->key));
     FREE(LOAD_FIELD(oldest->value));
@@ -97,8 +97,7 @@ static const string *fetch(cache *self, string *key) {
   return value;
 }
 
-static uint64_t lru_cache(long capacity, int threads) {
-  (void)threads;
+static uint64_t lru_cache(long capacity, [[maybe_unused]] int threads) {
   cache self = {NEW_FIELDS(bucket, capacity), NEW(entry), 0, capacity};
   STORE_FIELD(self.ends->newer, self.ends);
   STORE_FIELD(self.ends->older, self.ends);

@@ -42,7 +42,7 @@ static node *with(node *map, node *entry, int shift) {
   }
   uint32_t bit = bit_for(entry->key, shift);
   int at = count_children(map->present & (bit - 1)), replaced = (map->present & bit) != 0;
-  node *child = with(replaced ? LOAD_FIELD(map->children[at]) : NULL, entry, shift + LEVEL_BITS);
+  node *child = with(replaced ? LOAD_FIELD(map->children[at]) : nullptr, entry, shift + LEVEL_BITS);
   node *copy = new_branch(map->present | bit);
   int count = count_children(map->present);
   if (replaced) {
@@ -72,7 +72,7 @@ static uint64_t update_own_map(share part) {
   long keys = part.size / part.threads;
   uint64_t random = part.index, sum = 0;
   version *history = NEW_FIELDS(version, VERSIONS);
-  node *map = NULL;
+  node *map = nullptr;
   for (long i = 0; i < keys * UPDATES_PER_KEY; i++) {
     node *entry = NEW_BYTES(sizeof(node) + sizeof(uint64_t));
     entry->present = 0;

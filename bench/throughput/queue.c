@@ -35,7 +35,7 @@ static uint64_t produce(slot *to, uint64_t sequence) {
 
 static uint64_t consume(slot *from) {
   message *received = LOAD_FIELD(*from);
-  STORE_FIELD(*from, NULL);
+  STORE_FIELD(*from, nullptr);
   char *body = LOAD_FIELD(received->body);
   uint64_t sum = mix(received->sequence, body[received->length - 1]);
   FREE(body);
@@ -57,8 +57,7 @@ static uint64_t produce_or_consume(share part) {
   return sum;
 }
 
-static uint64_t message_queue(long messages, int threads) {
-  (void)threads;
+static uint64_t message_queue(long messages, [[maybe_unused]] int threads) {
   STORE_FIELD(queue, NEW_FIELDS(slot, SLOTS));
   sem_init(&filled, 0, 0);
   sem_init(&emptied, 0, BATCHES);

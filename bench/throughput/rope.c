@@ -45,8 +45,7 @@ static rope *edit(const rope *text, uint64_t position, uint64_t *random) {
                                  : join(left, edit(right, position - left->length, random));
 }
 
-static uint64_t edit_text(long pieces, int threads) {
-  (void)threads;
+static uint64_t edit_text(long pieces, [[maybe_unused]] int threads) {
   uint64_t random = 1, sum = 0, cursor = 0;
   version *history = NEW_FIELDS(version, HISTORY);
   rope *text = new_text(pieces, &random);

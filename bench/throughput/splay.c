@@ -48,7 +48,8 @@ static uint64_t sample_payload(const payload *at) {
 
 // Top-down. Returns the new root: the node with `key`, or a neighbour of where it would be.
 static node *splay(node *tree, uint64_t key) {
-  node *heads[2] = {NULL, NULL}, *tails[2] = {NULL, NULL};  // Of the smaller and the greater.
+  node *heads[2] = {nullptr, nullptr},
+       *tails[2] = {nullptr, nullptr};  // Of the smaller and the greater.
   while (key != tree->key) {
     int side = key > tree->key;
     node *child = LOAD_FIELD(tree->children[side]);
@@ -84,7 +85,7 @@ static node *insert(node *tree, uint64_t key) {
   int side = key > tree->key;
   STORE_FIELD(made->children[side], LOAD_FIELD(tree->children[side]));
   STORE_FIELD(made->children[!side], tree);
-  STORE_FIELD(tree->children[side], NULL);
+  STORE_FIELD(tree->children[side], nullptr);
   return made;
 }
 
@@ -99,10 +100,9 @@ static node *remove_root(node *root) {
   return rest ? rest : greater;
 }
 
-static uint64_t splay_tree(long nodes, int threads) {
-  (void)threads;
+static uint64_t splay_tree(long nodes, [[maybe_unused]] int threads) {
   uint64_t random = 1, sum = 0;
-  node *tree = NULL;
+  node *tree = nullptr;
   for (long i = 0; i < nodes * (1 + REPLACEMENTS_PER_NODE); i++) {
     tree = insert(tree, (uint64_t)next_random(&random) << 32 | i);
     if (i < nodes) continue;

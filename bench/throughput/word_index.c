@@ -107,7 +107,7 @@ static posting *post(const token *seen, uint32_t file, posting *rest_of_file) {
 static posting *index_file(uint32_t file, int pass) {
   char *text = generate_text(mix(file, pass));
   token_bucket *tokens = count_words(text);
-  posting *postings = NULL;
+  posting *postings = nullptr;
   for (int i = 0; i < FILE_BUCKETS; i++) {
     for (token *at = LOAD_FIELD(tokens[i]), *next; at; at = next) {
       postings = post(at, file, postings);
@@ -133,7 +133,7 @@ static void drop_file(posting *at) {
     }
     pthread_mutex_unlock(&locks[term->hash % LOCKS]);
     // One stale pointer to it would otherwise keep every file that is dropped later.
-    STORE_FIELD(at->previous, NULL);
+    STORE_FIELD(at->previous, nullptr);
     rest = LOAD_FIELD(at->next_in_file);
     FREE(at);
   }
@@ -151,7 +151,7 @@ static uint64_t index_own_files(share part) {
 }
 
 static uint64_t word_index(long files, int threads) {
-  for (int i = 0; i < LOCKS; i++) pthread_mutex_init(&locks[i], NULL);
+  for (int i = 0; i < LOCKS; i++) pthread_mutex_init(&locks[i], nullptr);
   word_bucket *buckets = NEW_FIELDS(word_bucket, BUCKETS);
   STORE_FIELD(dictionary, buckets);
   uint64_t sum = run_on_threads(index_own_files, files, threads);

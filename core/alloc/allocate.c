@@ -13,7 +13,7 @@
 #include "core/threads/plan.h"
 
 // To publish more references than this would be a pause, so such an object is born global.
-#define MAX_LOCAL_SCANNED (512 * KIB)
+constexpr size_t MAX_LOCAL_SCANNED = 512 * KIB;
 
 // A cycle may leave work for the next: finalizers to run, or addresses to free.
 enum { FRUITLESS_COLLECTIONS = 3, MAX_COLLECTIONS = 64 };
@@ -94,7 +94,7 @@ static NOINLINE bool refill(gyre_thread *thread, const gyre_shape *shape, bool s
                             size_t bytes) {
   gyre_nursery *nursery = &thread->nursery;
   int saved_errno = errno;
-  struggle so_far = {0};
+  struggle so_far = {};
   if (!nursery->budget) gyre_size_next_round(nursery, 0);
   while (!gyre_next_hole(thread, small, bytes)) {
     leave_gyre();
@@ -133,7 +133,7 @@ static gyre_block *take_aligned_blocks(gyre_thread *thread, size_t count, size_t
   enter_gyre();
   gyre_block *first = gyre_reserve_worklist(&thread->nursery)
                           ? gyre_take_empty_blocks(count + extra, gyre_settings.max_heap)
-                          : NULL;
+                          : nullptr;
   gyre_block *head = first && extra ? block_of(align_up(block_start(first), alignment)) : first;
   if (first && extra) {
     gyre_free_blocks(first, head - first);
@@ -188,7 +188,7 @@ static NOINLINE void *allocate_large(const gyre_shape *shape) {
   gyre_thread *thread = enter_gyre();
   if (!thread->nursery.budget) gyre_size_next_round(&thread->nursery, 0);
   leave_gyre();
-  struggle so_far = {0};
+  struggle so_far = {};
   do {
     if (shape->bytes > gyre_settings.max_heap || shape->alignment > gyre_settings.max_heap)
       continue;
@@ -204,7 +204,7 @@ static NOINLINE void *allocate_large(const gyre_shape *shape) {
     errno = saved_errno;
     return object;
   } while (make_room(shape, &so_far));
-  return NULL;
+  return nullptr;
 }
 
 void *gyre_allocate(const gyre_shape *shape) {

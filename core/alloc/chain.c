@@ -5,7 +5,7 @@
 #include "core/alloc/allocate.h"
 #include "core/local/nursery.h"
 
-#define CHAIN_BYTES (4 * KIB)
+constexpr size_t CHAIN_BYTES = 4 * KIB;
 
 // Cuts copies of `model` from the thread's hole, after `last`, and returns the new last.
 GYRE_INLINE void **cut_hole(gyre_context *context, void **last, const void *model, size_t bytes,

@@ -24,8 +24,8 @@ gyre_ephemeron *gyre_new_ephemeron(void *key, void *value) {
   gyre_thread *thread = enter_gyre();
   gyre_slot key_slot = slot_at(&self->key, SLOT_KEY),
             value_slot = slot_at(&self->value, SLOT_VALUE);
-  write_slot(thread, &key_slot, (uintptr_t)key, THIS_SITE(NULL));
-  write_slot(thread, &value_slot, (uintptr_t)value, THIS_SITE(NULL));
+  write_slot(thread, &key_slot, (uintptr_t)key, THIS_SITE(nullptr));
+  write_slot(thread, &value_slot, (uintptr_t)value, THIS_SITE(nullptr));
   leave_gyre();
   return self;
 }
@@ -50,6 +50,6 @@ void gyre_set_ephemeron_value(gyre_ephemeron *self, void *value) {
   gyre_thread *thread = enter_gyre();
   gyre_slot slot = slot_at(&self->value, SLOT_VALUE);
   if (gyre_read_weak_slot(thread, &self->key))
-    write_slot(thread, &slot, (uintptr_t)value, THIS_SITE(NULL));
+    write_slot(thread, &slot, (uintptr_t)value, THIS_SITE(nullptr));
   leave_gyre();
 }

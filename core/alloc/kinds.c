@@ -1,5 +1,7 @@
 // The public allocation calls, each of which gives its object a shape.
 
+#include <stdckdint.h>
+
 #include "core/alloc/allocate.h"
 #include "core/alloc/short.h"
 #include "core/threads/plan.h"
@@ -7,8 +9,8 @@
 // Objects touch, so an array gets one byte more: a pointer past its end must still be its own.
 static size_t padded(size_t header, size_t count, size_t element) {
   size_t bytes;
-  bool overflows = __builtin_mul_overflow(count, element, &bytes) ||
-                   __builtin_add_overflow(bytes, header, &bytes) || bytes >= PTRDIFF_MAX;
+  bool overflows =
+      ckd_mul(&bytes, count, element) || ckd_add(&bytes, bytes, header) || bytes >= PTRDIFF_MAX;
   return overflows ? SIZE_MAX : bytes + 1;
 }
 
@@ -39,24 +41,24 @@ static const gyre_layout *checked(const gyre_layout *layout) {
 
 static NOINLINE void *allocate_layout(const gyre_layout *layout, size_t repeats, size_t bytes) {
   return gyre_allocate(
-      &(gyre_shape){bytes, layout->alignment, checked(layout), repeats, .tail = {0}});
+      &(gyre_shape){bytes, layout->alignment, checked(layout), repeats, .tail = {}});
 }
 
 void *gyre_alloc_slow(const gyre_layout *layout) {
   size_t bytes = max_size(layout->size, 1);
-  void *object = is_short(layout, bytes) ? allocate_declared(bytes, layout->first_kinds) : NULL;
+  void *object = is_short(layout, bytes) ? allocate_declared(bytes, layout->first_kinds) : nullptr;
   return object ? object : allocate_layout(layout, 1, bytes);
 }
 
 void *gyre_alloc_flex(const gyre_layout *layout, size_t extra) {
   size_t bytes = padded(layout->size, extra, 1);
-  void *object = is_short(layout, bytes) ? allocate_declared(bytes, layout->first_kinds) : NULL;
+  void *object = is_short(layout, bytes) ? allocate_declared(bytes, layout->first_kinds) : nullptr;
   return object ? object : allocate_layout(layout, 1, bytes);
 }
 
 void *gyre_alloc_array(const gyre_layout *layout, size_t count) {
   size_t bytes = padded(0, count, layout->size);
-  void *object = NULL;
+  void *object = nullptr;
   if (is_short(layout, bytes)) {
     uint64_t kinds = 0;
     for (size_t i = 0; layout->first_kinds && i < count; i++) {
@@ -78,7 +80,7 @@ void *gyre_alloc_fields(const gyre_layout *header, size_t offset, gyre_field_kin
                         size_t count) {
   size_t first = offset / sizeof(gyre_word);
   size_t bytes = max_size((first + count) * sizeof(gyre_word) + 1, header ? header->size : 0);
-  void *object = NULL;
+  void *object = nullptr;
   if (LIKELY((offset | count) < GYRE_MAX_INLINE_SIZE && is_short(header, bytes))) {
     short_sides sides = sides_for_kinds(header ? header->first_kinds : 0);
     object = allocate_short(bytes, with_fields(sides, first, first + count, kind));
@@ -91,7 +93,7 @@ static NOINLINE void *allocate_unlike_layouts(size_t bytes, int special) {
 }
 
 void *gyre_alloc_bytes(size_t bytes) {
-  void *object = bytes < GYRE_MAX_INLINE_SIZE ? allocate_declared(bytes + 1, 0) : NULL;
+  void *object = bytes < GYRE_MAX_INLINE_SIZE ? allocate_declared(bytes + 1, 0) : nullptr;
   return LIKELY(object) ? object : allocate_unlike_layouts(bytes, 0);
 }
 
@@ -106,7 +108,7 @@ void *gyre_alloc_conservative(size_t bytes) {
   const uint64_t sides = (SIDE_AMBIGUOUS | GYRE_SIDE_ALL_QUIET) * EACH_BYTE;
   // Only where nothing moves does the collector not need to hear of such an object.
   bool quick = bytes < GYRE_MAX_INLINE_SIZE && gyre_this_context.ready && !gyre_heap.local_bit;
-  void *object = quick ? allocate_short(bytes + 1, (short_sides){sides, sides}) : NULL;
+  void *object = quick ? allocate_short(bytes + 1, (short_sides){sides, sides}) : nullptr;
   return LIKELY(object) ? object : allocate_unlike_layouts(bytes, SIDE_AMBIGUOUS);
 }
 

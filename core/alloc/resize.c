@@ -3,7 +3,7 @@
 #include "barriers/slot.h"
 #include "core/mark/weak.h"
 
-#define PIECE_BYTES (16 * KIB)
+constexpr size_t PIECE_BYTES = 16 * KIB;
 
 static void check_old_size(const void *old, size_t count, size_t element) {
   if (!count) return;
@@ -52,7 +52,7 @@ void *gyre_resize_array(const gyre_layout *layout, const void *array, size_t old
   check_old_size(array, old_count, layout->size);
   return copy_into(gyre_alloc_array(layout, count), array,
                    min_size(old_count, count) * layout->size, layout->runs[0].count,
-                   THIS_SITE(NULL));
+                   THIS_SITE(nullptr));
 }
 
 void *gyre_resize_bytes(const void *object, size_t old_bytes, size_t bytes) {
@@ -62,12 +62,12 @@ void *gyre_resize_bytes(const void *object, size_t old_bytes, size_t bytes) {
 void *gyre_resize_conservative(const void *object, size_t old_bytes, size_t bytes) {
   check_old_size(object, old_bytes, 1);
   return copy_into(gyre_alloc_conservative(bytes), object, min_size(old_bytes, bytes), true,
-                   THIS_SITE(NULL));
+                   THIS_SITE(nullptr));
 }
 
 void *gyre_resize_fields(gyre_field_kind kind, const void *array, size_t old_count, size_t count) {
   check_old_size(array, old_count, sizeof(gyre_word));
-  void *resized = gyre_alloc_fields(NULL, 0, kind, count);
+  void *resized = gyre_alloc_fields(nullptr, 0, kind, count);
   if (resized) gyre_copy_fields(resized, array, min_size(old_count, count), kind);
   return resized;
 }

@@ -27,7 +27,7 @@ void *gyre_allocate_short_exactly(size_t granules, short_sides sides) {
   if (!has_room(context, bytes)) {
     next_hole_in_block(enter_gyre(), true, bytes);
     leave_gyre();
-    if (!has_room(context, bytes)) return NULL;  // Also if the warning hook has taken it.
+    if (!has_room(context, bytes)) return nullptr;  // Also if the warning hook has taken it.
   }
   uintptr_t object = (uintptr_t)context->bump;
   write_exactly((uint8_t *)(context->side_bias + object / GRANULE), (uint8_t *)&sides, granules);

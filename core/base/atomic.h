@@ -20,7 +20,7 @@
 
 #define COMPARE_AND_SWAP(place, expected, desired)                                   \
   ({                                                                                 \
-    __typeof__(+*(place)) expected_ = (expected);                                    \
+    typeof(+*(place)) expected_ = (expected);                                        \
     __atomic_compare_exchange_n(place, &expected_, desired, false, __ATOMIC_SEQ_CST, \
                                 __ATOMIC_SEQ_CST);                                   \
   })

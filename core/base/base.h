@@ -15,7 +15,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Handlers use these, and the other models may allocate on a first access.
-#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#define THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 
 // For code that reads stacks and other memory that it does not own.
 #define READS_ANY_MEMORY __attribute__((no_sanitize("address", "thread")))
@@ -26,11 +26,11 @@
 #define GYRE_INLINE static inline __attribute__((unused))
 #endif
 
-#define KIB ((size_t)1 << 10)
-#define MIB ((size_t)1 << 20)
-#define MICROSECOND ((uint64_t)1000)
-#define MILLISECOND (1000 * MICROSECOND)
-#define SECOND (1000 * MILLISECOND)
+constexpr size_t KIB = 1 << 10;
+constexpr size_t MIB = 1 << 20;
+constexpr uint64_t MICROSECOND = 1000;
+constexpr uint64_t MILLISECOND = 1000 * MICROSECOND;
+constexpr uint64_t SECOND = 1000 * MILLISECOND;
 
 // A call, to pass through an interface that takes one argument.
 typedef struct {

@@ -30,6 +30,6 @@ READS_ANY_MEMORY bool gyre_try_read(uintptr_t *to, const void *from, size_t coun
 // address for one that no page could have.
 void gyre_recover_from_guarded_read(const ucontext_t *context, uintptr_t address) {
   if (!current || (address && address - current->begin >= current->bytes)) return;
-  gyre_set_signal_mask(SIG_SETMASK, &context->uc_sigmask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &context->uc_sigmask, nullptr);
   siglongjmp(current->landing, 1);
 }

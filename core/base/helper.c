@@ -22,7 +22,8 @@ typedef struct {
 // is keeping, and with its signals blocked this thread could never answer that stop.
 static void *create(void *argument) {
   creation *self = argument;
-  return gyre_create_thread_unless_loader_is_stuck(&self->helper->thread, self->run) ? self : NULL;
+  return gyre_create_thread_unless_loader_is_stuck(&self->helper->thread, self->run) ? self
+                                                                                     : nullptr;
 }
 
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *)) {
@@ -30,7 +31,7 @@ bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void 
     return true;
   sigset_t mask = gyre_block_signals();
   bool started = gyre_call_blocking(create, &(creation){helper, run});
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   if (started) {
     cpu_set_t cores;  // Its creator may be a helper, which has fewer.
     if (!sched_getaffinity(getpid(), sizeof cores, &cores))

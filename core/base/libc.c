@@ -23,7 +23,7 @@ void *gyre_find_in_libc(void **cache, const char *name) {
 }
 
 void *gyre_find_version(void **cache, const char *name, const char *version) {
-  void *function = LOAD_RELAXED(cache) ? NULL : dlvsym(RTLD_NEXT, name, version);
+  void *function = LOAD_RELAXED(cache) ? nullptr : dlvsym(RTLD_NEXT, name, version);
   if (function) STORE_RELAXED(cache, function);
   return gyre_find_in_libc(cache, name);
 }

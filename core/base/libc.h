@@ -20,8 +20,8 @@ void *gyre_find_version(void **cache, const char *name, const char *version);
   __attribute__((constructor(101))) static void find_##name(void) { \
     gyre_find_in_libc(&libc_##name, #name);                         \
   }                                                                 \
-  _Static_assert(1, "")
-#define LIBC(name) ((__typeof__(name) *)gyre_find_in_libc(&libc_##name, #name))
+  static_assert(1, "")
+#define LIBC(name) ((typeof(name) *)gyre_find_in_libc(&libc_##name, #name))
 
 // pthread_sigmask and pthread_create as libc has them.
 int gyre_set_signal_mask(int how, const sigset_t *mask, sigset_t *old);

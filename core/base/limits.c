@@ -10,7 +10,7 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-#define UNLIMITED SIZE_MAX
+constexpr size_t UNLIMITED = SIZE_MAX;
 
 enum { MAX_PATH = 1024, MAX_MEMBERSHIPS = 4096 };
 
@@ -27,7 +27,7 @@ static void read_file(const char *directory, const char *name, char *text, size_
     text[length > 0 ? length : 0] = 0;
     close(file);
   }
-  pthread_setcancelstate(cancellation, NULL);
+  pthread_setcancelstate(cancellation, nullptr);
 }
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 static numbers read_numbers(const char *directory, const char *name) {
   char text[64], *rest;
   read_file(directory, name, text, sizeof text);
-  long long first = strtoll(text, &rest, 10), second = strtoll(rest, NULL, 10);
+  long long first = strtoll(text, &rest, 10), second = strtoll(rest, nullptr, 10);
   return (numbers){first > 0 ? (size_t)first : UNLIMITED, second > 0 ? (size_t)second : UNLIMITED};
 }
 
@@ -81,7 +81,7 @@ static bool is_listed(const char *controller, char *list) {
 static size_t group_limit(const char *controller, limit_fn *limit) {
   char text[MAX_MEMBERSHIPS];
   read_file("/proc/self", "cgroup", text, sizeof text);
-  const char *unified_path = NULL;
+  const char *unified_path = nullptr;
   for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
     strsep(&line, ":");
     char *controllers = strsep(&line, ":");

@@ -22,8 +22,7 @@ static READS_ANY_MEMORY pid_t owner_of(const pthread_mutex_t *candidate) {
   return candidate ? LOAD_RELAXED(&candidate->__data.__owner) : 0;
 }
 
-static int read_depth(struct dl_phdr_info *module, size_t size, void *candidate) {
-  (void)module, (void)size;
+static int read_depth(struct dl_phdr_info *, size_t, void *candidate) {
   return (int)((pthread_mutex_t *)candidate)->__data.__count | 1 << 30;
 }
 
@@ -33,7 +32,7 @@ static int read_depth(struct dl_phdr_info *module, size_t size, void *candidate)
 static READS_ANY_MEMORY int search(struct dl_phdr_info *module, size_t size, void *bounds) {
   char *begin = ((char **)bounds)[0], *end = ((char **)bounds)[1];
   const pid_t self = owner_id();
-  for (char *at = begin; !mutex && at + sizeof *mutex <= end; at += _Alignof(pthread_mutex_t)) {
+  for (char *at = begin; !mutex && at + sizeof *mutex <= end; at += alignof(pthread_mutex_t)) {
     pthread_mutex_t *candidate = (pthread_mutex_t *)at;
     if (candidate->__data.__owner == self &&
         dl_iterate_phdr(read_depth, candidate) == read_depth(module, size, candidate) + 1) {
@@ -47,8 +46,8 @@ static READS_ANY_MEMORY int search(struct dl_phdr_info *module, size_t size, voi
 
 __attribute__((constructor(101))) static void find_mutex(void) {
   char *state = dlsym(RTLD_DEFAULT, "_rtld_global");
-  const Elf64_Sym *symbol = NULL;
-  if (state && dladdr1(state, &(Dl_info){0}, (void **)&symbol, RTLD_DL_SYMENT) && symbol) {
+  const Elf64_Sym *symbol = nullptr;
+  if (state && dladdr1(state, &(Dl_info){}, (void **)&symbol, RTLD_DL_SYMENT) && symbol) {
     dl_iterate_phdr(search, (char *[]){state, state + symbol->st_size});
   }
 }
@@ -60,7 +59,7 @@ static bool lock_soon(pthread_mutex_t *wanted) {
   struct timespec until = {.tv_sec = deadline / SECOND, .tv_nsec = deadline % SECOND};
   sigset_t mask = gyre_block_signals();
   bool locked = pthread_mutex_clocklock(wanted, CLOCK_MONOTONIC, &until) == 0;
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   return locked;
 }
 
@@ -81,7 +80,7 @@ void gyre_unlock_loader(bool borrowed) {
     STORE(&mutex->__data.__owner, lender);
     STORE(&loan, OFFERED);
   }
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
 }
 
 bool gyre_holds_loader(void) {
@@ -91,14 +90,14 @@ bool gyre_holds_loader(void) {
 
 static void *lend_during(void *argument) {
   gyre_job *self = argument;
-  if (!gyre_holds_loader()) return self->run(self->argument), NULL;
+  if (!gyre_holds_loader()) return self->run(self->argument), nullptr;
   sigset_t mask = gyre_block_signals();  // A handler would take the lock for its own.
   lender = owner_id();
   STORE(&loan, OFFERED);
   self->run(self->argument);
   while (!COMPARE_AND_SWAP(&loan, OFFERED, NONE)) sched_yield();
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
-  return NULL;
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
+  return nullptr;
 }
 
 static void take(void *wanted) { lock(wanted); }
@@ -117,7 +116,7 @@ bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(v
     pid_t lister = owner_of(mutex);
     if (lister && lister != owner_of(storage_mutex)) return false;
   }
-  int error = gyre_create_pthread(thread, NULL, run, NULL);
+  int error = gyre_create_pthread(thread, nullptr, run, nullptr);
   if (storage_mutex) pthread_mutex_unlock(storage_mutex);
   return !error;
 }

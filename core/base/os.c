@@ -14,7 +14,7 @@ size_t gyre_page_size(void) { return (size_t)getpagesize(); }
 static void *map_near(uintptr_t address, size_t bytes) {
   void *memory = mmap((void *)address, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory == MAP_FAILED ? NULL : memory;
+  return memory == MAP_FAILED ? nullptr : memory;
 }
 
 void *gyre_map(size_t bytes) { return map_near(0, bytes); }
@@ -53,8 +53,8 @@ uint64_t gyre_now(void) {
 
 void gyre_wait(uint32_t *word, uint32_t value, uint64_t deadline) {
   struct timespec until = {.tv_sec = deadline / SECOND, .tv_nsec = deadline % SECOND};
-  syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value, deadline == GYRE_NEVER ? NULL : &until,
-          NULL, FUTEX_BITSET_MATCH_ANY);
+  syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, value,
+          deadline == GYRE_NEVER ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
 }
 
 void gyre_wake(uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX); }
@@ -67,5 +67,5 @@ void gyre_spin_then_wait(uint32_t *word, uint32_t value, uint64_t spin_until, ui
 }
 
 void gyre_sleep_until(uint64_t time) {
-  while (gyre_now() < time) gyre_wait(&(uint32_t){0}, 0, time);
+  while (gyre_now() < time) gyre_wait(&(uint32_t){}, 0, time);
 }

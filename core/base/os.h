@@ -5,7 +5,7 @@
 
 #include "core/base/base.h"
 
-#define GYRE_NEVER UINT64_MAX
+constexpr uint64_t GYRE_NEVER = UINT64_MAX;
 
 size_t gyre_page_size(void);
 

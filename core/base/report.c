@@ -91,7 +91,7 @@ static bool print_names_in_child(ucontext_t *interrupted) {
   }
   int status = 0;
   for (int naps = 0; child > 0 && naps < 500; naps++) {
-    if (syscall(SYS_wait4, child, &status, WNOHANG, NULL)) return !status;
+    if (syscall(SYS_wait4, child, &status, WNOHANG, nullptr)) return !status;
     gyre_sleep_until(gyre_now() + 10 * MILLISECOND);
   }
   if (child > 0) kill(child, SIGKILL);
@@ -100,7 +100,7 @@ static bool print_names_in_child(ucontext_t *interrupted) {
 
 NOINLINE void gyre_on_report(const char *message) { gyre_keep_alive(message); }
 
-static _Noreturn void die(ucontext_t *context, const char *message) {
+[[noreturn]] static void die(ucontext_t *context, const char *message) {
   gyre_on_report(message);
   gyre_print("fatal: %s", message);
   gyre_save_trace();
@@ -115,7 +115,7 @@ static _Noreturn void die(ucontext_t *context, const char *message) {
 void gyre_fatal(const char *format, ...) {
   char message[GYRE_MESSAGE_SIZE];
   FORMAT_INTO(message, format);
-  die(NULL, message);
+  die(nullptr, message);
 }
 
 void gyre_fatal_in_handler(ucontext_t *context, const char *format, ...) {
@@ -135,7 +135,7 @@ void gyre_emit_warning(gyre_warning warning, const char *message) {
     hook(warning, message);
   } else {
     gyre_print("warning: %s", message);
-    print_backtrace(NULL, true);
+    print_backtrace(nullptr, true);
   }
 }
 
@@ -153,7 +153,7 @@ void gyre_out_of_memory(size_t bytes, const char *format, ...) {
   FORMAT_INTO(cause, format);
   snprintf(message, sizeof message, "out of memory: %s", cause);
   gyre_out_of_memory_handler *handler = LOAD(&out_of_memory_handler);
-  if (!handler) die(NULL, message);
+  if (!handler) die(nullptr, message);
   handler(bytes, message);
   errno = ENOMEM;
 }

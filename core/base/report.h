@@ -15,10 +15,11 @@ enum { GYRE_MESSAGE_SIZE = 512 };
 PRINTF_LIKE(1) void gyre_print(const char *format, ...);
 
 // Prints the message and a backtrace, and aborts.
-PRINTF_LIKE(1) _Noreturn void gyre_fatal(const char *format, ...);
+[[noreturn]] PRINTF_LIKE(1) void gyre_fatal(const char *format, ...);
 
 // The same for handlers: the backtrace is that of `context`.
-PRINTF_LIKE(2) _Noreturn void gyre_fatal_in_handler(ucontext_t *context, const char *format, ...);
+[[noreturn]] PRINTF_LIKE(2) void gyre_fatal_in_handler(ucontext_t *context, const char *format,
+                                                       ...);
 
 // Runs the program's hook, so the caller must hold no lock and no handshake.
 void gyre_emit_warning(gyre_warning warning, const char *message);
@@ -30,6 +31,6 @@ bool gyre_is_first_warning_at(const void *site);
 PRINTF_LIKE(2) void gyre_out_of_memory(size_t bytes, const char *format, ...);
 
 // For a call that has no way to fail.
-_Noreturn void gyre_no_memory_for(const char *purpose);
+[[noreturn]] void gyre_no_memory_for(const char *purpose);
 
 #endif  // GYRE_CORE_BASE_REPORT_H_

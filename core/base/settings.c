@@ -11,8 +11,8 @@
 #include "core/base/report.h"
 #include "core/base/stats.h"
 
-#define MIN_HEAP MIB
-#define MAX_HEAP (MIB * MIB)
+constexpr size_t MIN_HEAP = MIB;
+constexpr size_t MAX_HEAP = MIB * MIB;
 
 gyre_options gyre_settings;
 unsigned gyre_cores;
@@ -46,13 +46,13 @@ static bool read_setting(const char *name, char value[MAX_SETTING]) {
 
 // As with a switch, 0 is off. Whoever writes 1 does not want a file of that name.
 static const char *read_path(const char *name, char path[PATH_MAX]) {
-  if (!read_text(name, path, PATH_MAX) || !strcmp(path, "0")) return NULL;
+  if (!read_text(name, path, PATH_MAX) || !strcmp(path, "0")) return nullptr;
   if (!strcmp(path, "1")) gyre_fatal("%s=1 is no switch: give it the name of a file", name);
   return path;
 }
 
 static const char *copy_path(const char *member, const char *path, char copy[PATH_MAX]) {
-  if (!path || !*path) return NULL;
+  if (!path || !*path) return nullptr;
   if (strlen(path) >= PATH_MAX) gyre_fatal("gyre_options.%s is too long", member);
   return memmove(copy, path, strlen(path) + 1);
 }
@@ -76,7 +76,7 @@ static size_t read_size(const char *name) {
   bool has_number = at > value;
   while (*at == ' ') at++;
   static const char units[] = "KMGT";
-  const char *unit = *at ? strchr(units, toupper((unsigned char)*at)) : NULL;
+  const char *unit = *at ? strchr(units, toupper((unsigned char)*at)) : nullptr;
   if (unit) {
     size *= (double)(KIB << 10 * (unit - units));
     at += strcasecmp(at + 1, "iB") == 0 ? 2 : 1;

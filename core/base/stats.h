@@ -6,7 +6,7 @@
 #include "core/base/base.h"
 
 // Two lines, since processors fetch them in pairs.
-#define OWN_CACHE_LINE _Alignas(128)
+#define OWN_CACHE_LINE alignas(128)
 
 // The counters that the library itself reads, grouped by who writes them.
 typedef struct {

@@ -30,9 +30,9 @@ static bool resize(gyre_table *table, size_t capacity) {
 }
 
 gyre_entry *gyre_table_find(const gyre_table *table, uintptr_t key) {
-  if (!table->count) return NULL;
+  if (!table->count) return nullptr;
   gyre_entry *entry = probe(table, key);
-  return entry->key ? entry : NULL;
+  return entry->key ? entry : nullptr;
 }
 
 gyre_entry *gyre_table_add(gyre_table *table, uintptr_t key) {
@@ -66,5 +66,5 @@ void gyre_table_remove(gyre_table *table, gyre_entry *entry) {
 
 void gyre_table_free(gyre_table *table) {
   if (table->entries) munmap(table->entries, table->capacity * sizeof(gyre_entry));
-  *table = (gyre_table){0};
+  *table = (gyre_table){};
 }

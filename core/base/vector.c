@@ -11,7 +11,7 @@ static void *grow(const gyre_vector *vector, size_t bytes) {
   void *items = mremap(vector->items, vector->mapped_bytes, bytes, MREMAP_MAYMOVE);
   if (items != MAP_FAILED) return items;
   errno = saved_errno;
-  if (!(items = gyre_map(bytes))) return NULL;
+  if (!(items = gyre_map(bytes))) return nullptr;
   memcpy(items, vector->items, vector->mapped_bytes);
   munmap(vector->items, vector->mapped_bytes);
   return items;
@@ -34,5 +34,5 @@ void gyre_vector_trim(gyre_vector *vector, size_t bytes) {
 
 void gyre_vector_free(gyre_vector *vector) {
   if (vector->items) munmap(vector->items, vector->mapped_bytes);
-  *vector = (gyre_vector){0};
+  *vector = (gyre_vector){};
 }

@@ -21,8 +21,7 @@ static THREAD_LOCAL bool is_worker;
 
 bool gyre_works_for_loaders_holder(void) { return is_worker && pool.sharer_holds_loader; }
 
-static void *work(void *unused) {
-  (void)unused;
+static void *work(void *) {
   is_worker = true;
   for (;;) {
     uint32_t places = LOAD(&pool.places);
@@ -34,7 +33,7 @@ static void *work(void *unused) {
       if (FETCH_SUB(&pool.owed, 1) == 1) gyre_wake(&pool.owed);
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 void gyre_start_workers(unsigned count) {

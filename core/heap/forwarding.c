@@ -29,8 +29,7 @@ uintptr_t gyre_followed_word(uintptr_t word, gyre_slot_kind kind) {
   return current ? word + (current - address) : word;
 }
 
-void gyre_heal(void *unused, gyre_word *slot, gyre_slot_kind kind) {
-  (void)unused;
+void gyre_heal(void *, gyre_word *slot, gyre_slot_kind kind) {
   uintptr_t word = LOAD_RELAXED(slot), healed = gyre_followed_word(word, kind);
   if (healed != word) COMPARE_AND_SWAP(slot, word, healed);
 }

@@ -6,8 +6,8 @@
 #include "core/base/os.h"
 #include "core/base/report.h"
 
-#define MAX_GROWTH_CHUNKS 32
-#define MIN_SPAN (1024 * MIB)
+constexpr size_t MAX_GROWTH_CHUNKS = 32;
+constexpr size_t MIN_SPAN = 1024 * MIB;
 
 // The heap is a table too: the last, so that it has the rest of the span to grow into.
 enum {
@@ -167,7 +167,7 @@ bool gyre_map_hashes(void) {
 }
 
 bool gyre_has_huge_pages(const gyre_chunk *chunk) {
-  return chunk - gyre_heap.chunks >= FIRST_HUGE_CHUNK;
+  return chunk >= gyre_heap.chunks + FIRST_HUGE_CHUNK;
 }
 
 bool gyre_is_below_huge_line(const gyre_chunk *chunk) {

@@ -6,16 +6,16 @@
 
 #include "core/base/base.h"
 
-#define GRANULE ((size_t)GYRE_GRANULE)
-#define BLOCK_SIZE (32 * KIB)
-#define CHUNK_SIZE (2 * MIB)
-#define BLOCK_GRANULES (BLOCK_SIZE / GRANULE)
-#define BLOCK_BITMAP_WORDS (BLOCK_GRANULES / 64)
-#define CHUNK_BLOCKS (CHUNK_SIZE / BLOCK_SIZE)
-#define MAX_CHUNKS ((size_t)1 << 19)
+constexpr size_t GRANULE = GYRE_GRANULE;
+constexpr size_t BLOCK_SIZE = 32 * KIB;
+constexpr size_t CHUNK_SIZE = 2 * MIB;
+constexpr size_t BLOCK_GRANULES = BLOCK_SIZE / GRANULE;
+constexpr size_t BLOCK_BITMAP_WORDS = BLOCK_GRANULES / 64;
+constexpr size_t CHUNK_BLOCKS = CHUNK_SIZE / BLOCK_SIZE;
+constexpr size_t MAX_CHUNKS = 1 << 19;
 
 // Where a batch's old pages are read while they are protected.
-#define ALIAS_SIZE (8 * CHUNK_SIZE)
+constexpr size_t ALIAS_SIZE = 8 * CHUNK_SIZE;
 
 typedef enum {
   BLOCK_EMPTY,
@@ -120,8 +120,8 @@ bool gyre_extend_heap(size_t seen_size, size_t chunks, void (*add)(size_t first,
 bool gyre_map_hashes(void);
 
 // Small programs stay on small pages, where an untouched block costs nothing.
-#define FIRST_HUGE_CHUNK 4
-#define FIRST_HUGE_BYTE (FIRST_HUGE_CHUNK * CHUNK_SIZE)
+constexpr size_t FIRST_HUGE_CHUNK = 4;
+constexpr size_t FIRST_HUGE_BYTE = FIRST_HUGE_CHUNK * CHUNK_SIZE;
 
 // Whether it may get one when it is taken whole.
 bool gyre_has_huge_pages(const gyre_chunk *chunk);

@@ -10,8 +10,8 @@
 #include "core/base/settings.h"
 #include "core/heap/heap.h"
 
-#define LARGE_PREFIX ((size_t)16)
-#define EACH_BYTE (UINT64_MAX / 0xff)
+constexpr size_t LARGE_PREFIX = 16;
+constexpr uint64_t EACH_BYTE = UINT64_MAX / 0xff;
 
 // In place of two kinds, in a side byte without DECLARED.
 enum { SIDE_AMBIGUOUS = 1, SIDE_TRACED, SIDE_EPHEMERON };

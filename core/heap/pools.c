@@ -5,9 +5,9 @@
 #include "core/base/stats.h"
 
 // A block with less room than this is not worth a visit.
-#define WORTHWHILE_ROOM (BLOCK_SIZE / 16)
-#define SUMMARY_WORDS (MAX_CHUNKS / 64)
-#define NO_CHUNK SIZE_MAX
+constexpr size_t WORTHWHILE_ROOM = BLOCK_SIZE / 16;
+constexpr size_t SUMMARY_WORDS = MAX_CHUNKS / 64;
+constexpr size_t NO_CHUNK = SIZE_MAX;
 
 // For each pool, a bit for each chunk that may have blocks in it.
 static uint64_t (*summaries)[SUMMARY_WORDS];
@@ -64,7 +64,7 @@ gyre_block *gyre_take_from_pool(gyre_pool pool) {
       return chunk_block(chunk, lowest_bit(blocks));
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 // Calls `each` on the part of a run of blocks that lies in each chunk, until it returns false.
@@ -141,14 +141,14 @@ static gyre_block *claim_run(size_t count) {
       if (claimed == count) return &gyre_heap.blocks[first];
       for_each_part(first, claimed, add_empty);
     } else if (!gyre_extend_heap(seen_size, count / CHUNK_BLOCKS + 1, add_new_chunks)) {
-      return NULL;
+      return nullptr;
     }
   }
 }
 
 gyre_block *gyre_take_empty_blocks(size_t count, size_t limit) {
   size_t bytes = count * BLOCK_SIZE, in_use = FETCH_ADD(&bytes_in_use, bytes) + bytes;
-  gyre_block *first = in_use <= limit ? claim_run(count) : NULL;
+  gyre_block *first = in_use <= limit ? claim_run(count) : nullptr;
   if (first && in_use > LOAD_RELAXED(&most_in_use)) STORE_RELAXED(&most_in_use, in_use);
   if (!first) {
     FETCH_SUB(&bytes_in_use, bytes);
@@ -192,7 +192,7 @@ static gyre_block *make_small(gyre_block *block, uint32_t epoch) {
 
 gyre_block *gyre_take_empty_block(uint32_t epoch, size_t limit) {
   gyre_block *block = gyre_take_empty_blocks(1, limit);
-  return block ? make_small(block, epoch) : NULL;
+  return block ? make_small(block, epoch) : nullptr;
 }
 
 uint64_t gyre_take_empty_blocks_in(gyre_chunk *chunk, uint64_t wanted, uint32_t epoch) {
@@ -205,7 +205,7 @@ uint64_t gyre_take_empty_blocks_in(gyre_chunk *chunk, uint64_t wanted, uint32_t 
 
 void gyre_reset_block(gyre_block *block) {
   STORE_RELEASE(&block->kind, BLOCK_EMPTY);
-  STORE_RELAXED(&block->owner, NULL);
+  STORE_RELAXED(&block->owner, nullptr);
   STORE_RELAXED(&block->hashed, false);
   block->hash_salt++;
 }
@@ -217,7 +217,7 @@ void gyre_free_blocks(gyre_block *first, size_t count) {
 }
 
 void gyre_offer_as_full(gyre_block *block) {
-  STORE_RELAXED(&block->owner, NULL);
+  STORE_RELAXED(&block->owner, nullptr);
   gyre_add_to_pool(block_chunk(block), POOL_FULL, block_bit(block));
 }
 
@@ -231,7 +231,7 @@ void gyre_offer_block(gyre_block *block) {
                    : hole >= BIG_HOLE                               ? POOL_BIG_HOLES
                    : hole >= MEDIUM_HOLE                            ? POOL_MEDIUM_HOLES
                                                                     : POOL_SMALL_HOLES;
-  STORE_RELAXED(&block->owner, NULL);
+  STORE_RELAXED(&block->owner, nullptr);
   gyre_add_to_pool(block_chunk(block), pool, block_bit(block));
 }
 

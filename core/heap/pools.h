@@ -7,8 +7,8 @@
 #include "core/heap/heap.h"
 
 // The least that a hole of each pool's blocks takes.
-#define MEDIUM_HOLE (1 * KIB + GRANULE)
-#define BIG_HOLE (8 * KIB)
+constexpr size_t MEDIUM_HOLE = 1 * KIB + GRANULE;
+constexpr size_t BIG_HOLE = 8 * KIB;
 
 // If so, a thread that finds no resident block takes one in small pages. A huge page is quicker in
 // all, but its first touch waits for the whole of it.

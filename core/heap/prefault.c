@@ -7,8 +7,8 @@
 #include "core/heap/pools.h"
 
 // The reserve is at least a chunk, which a small heap can afford only to keep pauses short.
-#define MIN_PREFAULTED_HEAP (32 * MIB)
-#define MAX_RESERVE (32 * MIB)
+constexpr size_t MIN_PREFAULTED_HEAP = 32 * MIB;
+constexpr size_t MAX_RESERVE = 32 * MIB;
 
 gyre_lock gyre_prefault_lock;
 static gyre_helper helper;
@@ -78,7 +78,7 @@ void gyre_await_prefaulting(void) {
 }
 
 void gyre_reset_prefaulting_after_fork(void) {
-  gyre_prefault_lock = (gyre_lock){0};
-  helper = (gyre_helper){0};
+  gyre_prefault_lock = (gyre_lock){};
+  helper = (gyre_helper){};
   wanted = false;
 }

@@ -71,7 +71,7 @@ static void sweep_traits(gyre_block *block, const uint64_t *live) {
 // Other threads may read these bytes. They see a global object's unchanged, and ignore the rest.
 void gyre_sweep_local_objects(gyre_block *block) {
   if (gyre_settings.verify) poison(block, true);
-  side_vector *sides = (side_vector *)side_words(block), survivors = {0}, gaps = {0};
+  side_vector *sides = (side_vector *)side_words(block), survivors = {}, gaps = {};
 #pragma GCC unroll 4
   for (size_t i = 0; i < BLOCK_GRANULES / sizeof *sides; i++) {
     side_vector kept = sides[i] & ((sides[i] & GYRE_SIDE_LOCAL) == 0);
@@ -126,7 +126,7 @@ void gyre_free_large(gyre_block *head) {
   size_t side_bytes = gyre_described_size(object) / GRANULE;
   if (gyre_settings.verify) memset((void *)object, POISON, min_size(head->large_bytes, MIB));
   memset(side_of(object), 0, side_bytes);
-  sweep_traits(head, (gyre_occupancy){0}.words);
+  sweep_traits(head, (gyre_occupancy){}.words);
   gyre_free_blocks(head, align_up(head->large_bytes, BLOCK_SIZE) / BLOCK_SIZE);
 }
 

@@ -6,7 +6,7 @@
 #include "core/heap/heap.h"
 
 // What GYRE_VERIFY fills freed memory with. As a word it is no address on any port.
-#define POISON 0xdb
+constexpr uint8_t POISON = 0xdb;
 
 // A bit for each granule of a block.
 typedef struct {

@@ -94,7 +94,7 @@ static bool move_recent_to_waiting(void) {
   lock(&lists_lock);
   gyre_vector taken = recent;
   bool has_room = gyre_vector_reserve(&waiting, (waiting.count + taken.count) * sizeof(entry));
-  if (has_room) recent = (gyre_vector){0}, recent_visited = 0;
+  if (has_room) recent = (gyre_vector){}, recent_visited = 0;
   unlock(&lists_lock);
   if (!has_room) return false;
   append(&waiting, taken.items, taken.count);
@@ -131,7 +131,7 @@ void gyre_queue_condemned(void) {
 // The thread's stack takes over from the queue as the object's root.
 static bool take_due(entry *taken) {
   gyre_thread *thread = enter_gyre();
-  gyre_vector emptied = {0};
+  gyre_vector emptied = {};
   lock(&lists_lock);
   bool any = due.count;
   if (any) {
@@ -139,7 +139,7 @@ static bool take_due(entry *taken) {
     FETCH_ADD(&running, 1);
   } else {
     emptied = due;
-    due = (gyre_vector){0};
+    due = (gyre_vector){};
   }
   STORE_RELAXED(&any_due, due.count != 0);
   unlock(&lists_lock);
@@ -179,8 +179,7 @@ static size_t run_due(void) {
   return count;
 }
 
-static void wait_for_running(void *unused) {
-  (void)unused;
+static void wait_for_running(void *) {
   FETCH_ADD(&awaiting, 1);
   for (uint32_t count; (count = LOAD(&running));) gyre_wait(&running, count, GYRE_NEVER);
   FETCH_SUB(&awaiting, 1);
@@ -191,7 +190,7 @@ size_t gyre_run_finalizers(void) {
   leave_gyre();
   if (nested) return 0;
   size_t count = run_due();
-  gyre_wait_lending_loader(wait_for_running, NULL);
+  gyre_wait_lending_loader(wait_for_running, nullptr);
   return count;
 }
 
@@ -227,7 +226,7 @@ void gyre_await_finalizer_thread(void) {
 
 void gyre_reset_finalizers_after_fork(void) {
   const gyre_thread *thread = gyre_this_context.thread;
-  finalizer_thread = (gyre_helper){0};
+  finalizer_thread = (gyre_helper){};
   awaiting = 0;
   running = thread && thread->conditions & WHILE_FINALIZING;
 }

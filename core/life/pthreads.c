@@ -51,7 +51,7 @@ static void keep_result(void *object) {
   if (!gyre_is_object(object) || !gyre_retain(object)) return;
   lock_results();
   bool joinable = is_joinable(pthread_self());
-  result *kept = joinable ? malloc(sizeof *kept) : NULL, **bucket = bucket_of(pthread_self());
+  result *kept = joinable ? malloc(sizeof *kept) : nullptr, **bucket = bucket_of(pthread_self());
   if (kept) {
     *kept = (result){pthread_self(), object, *bucket};
     *bucket = kept;
@@ -70,7 +70,7 @@ static void *take_result(pthread_t thread, const void *object) {
     free(kept);
     return taken;
   }
-  return NULL;
+  return nullptr;
 }
 
 typedef struct {
@@ -119,13 +119,13 @@ GYRE_API int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 GYRE_API void pthread_exit(void *object) {
   keep_result(object);
   LIBC(pthread_exit)(object);
-  __builtin_unreachable();
+  unreachable();
 }
 
 GYRE_API int pthread_detach(pthread_t thread) {
   lock_results();
   int error = LIBC(pthread_detach)(thread);
-  void *object = error ? NULL : take_result(thread, NULL);
+  void *object = error ? nullptr : take_result(thread, nullptr);
   unlock_results();
   gyre_release(object);
   return error;

@@ -10,7 +10,7 @@ typedef struct {
   uintptr_t first_zombie;
 } revival;
 
-#define FROM_DEAD ((uintptr_t)1)
+constexpr uintptr_t FROM_DEAD = 1;
 
 static bool is_garbage(uintptr_t object) {
   return object && (test_bit(BITMAP_DEAD, object) || test_bit(BITMAP_NEWBORN, object));
@@ -40,7 +40,7 @@ static void revive_slot(void *self, gyre_word *slot, gyre_slot_kind kind) {
 }
 
 static void revive_all(gyre_thread *thread, uintptr_t object, const char *how) {
-  revival self = {0};
+  revival self = {};
   revive(&self, object);
   while (self.pending.count) {
     uintptr_t next = VECTOR_AT(&self.pending, uintptr_t, --self.pending.count);

@@ -15,10 +15,10 @@ static bool retain(gyre_thread *thread, uintptr_t object) {
 }
 
 void *gyre_retain(void *pointer) {
-  if (!pointer) return NULL;
+  if (!pointer) return nullptr;
   gyre_thread *thread = enter_gyre();
   uintptr_t object = gyre_expect_object(thread, pointer, "gyre_retain");
-  if (object && !WITH_ROOM_FOR("a retained object", retain(thread, object))) pointer = NULL;
+  if (object && !WITH_ROOM_FOR("a retained object", retain(thread, object))) pointer = nullptr;
   leave_gyre();
   return pointer;
 }

@@ -24,7 +24,7 @@ static void lock_timers(void) { pthread_mutex_lock(&timers_lock); }
 static void unlock_timers(void) { pthread_mutex_unlock(&timers_lock); }
 
 static void *libc_timer_create, *libc_timer_delete;
-#define CURRENT(name) ((__typeof__(name) *)gyre_find_version(&libc_##name, #name, "GLIBC_2.34"))
+#define CURRENT(name) ((typeof(name) *)gyre_find_version(&libc_##name, #name, "GLIBC_2.34"))
 
 __attribute__((constructor(101))) static void prepare(void) {
   (void)CURRENT(timer_create);
@@ -36,7 +36,7 @@ static void notify(union sigval number) {
   gyre_thread_attach();
   lock_timers();
   gyre_entry *entry = gyre_table_find(&notification_by_number, (uintptr_t)number.sival_ptr);
-  notification found = entry ? *(notification *)entry->value : (notification){0};
+  notification found = entry ? *(notification *)entry->value : (notification){};
   unlock_timers();
   if (found.function) found.function(found.value);
 }
@@ -71,7 +71,7 @@ static void forget_timers(void) {
 
 // After the handler that makes Gyre usable in the child.
 __attribute__((constructor(104))) static void forget_timers_at_fork(void) {
-  pthread_atfork(NULL, NULL, forget_timers);
+  pthread_atfork(nullptr, nullptr, forget_timers);
 }
 
 static bool enlist(timer_t timer, uintptr_t number, notification *self) {
@@ -110,7 +110,7 @@ GYRE_API int timer_create(clockid_t clock, struct sigevent *restrict event,
 GYRE_API int timer_delete(timer_t timer) {
   lock_timers();
   uintptr_t number = timer ? take(&number_by_timer, (uintptr_t)timer) : 0;
-  notification *self = number ? (notification *)take(&notification_by_number, number) : NULL;
+  notification *self = number ? (notification *)take(&notification_by_number, number) : nullptr;
   unlock_timers();
   discard(self);
   return CURRENT(timer_delete)(timer);

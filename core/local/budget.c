@@ -7,13 +7,13 @@
 #include "core/threads/plan.h"
 #include "core/threads/registry.h"
 
-#define FIRST_BUDGET (64 * KIB)
-#define STRESS_BUDGET (8 * KIB)
+constexpr size_t FIRST_BUDGET = 64 * KIB;
+constexpr size_t STRESS_BUDGET = 8 * KIB;
 
 // If all of a local round survives, promoting it must still take well under a millisecond.
-#define MAX_LOCAL_BUDGET MIB
-#define SMALL_SHARED_BUDGET (8 * MIB)
-#define MAX_SHARED_BUDGET (32 * MIB)
+constexpr size_t MAX_LOCAL_BUDGET = MIB;
+constexpr size_t SMALL_SHARED_BUDGET = 8 * MIB;
+constexpr size_t MAX_SHARED_BUDGET = 32 * MIB;
 
 enum { MAX_WHOLESALE_ROUNDS = 7 };
 

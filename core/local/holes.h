@@ -7,8 +7,8 @@
 #include "core/threads/thread.h"
 
 // A hole is zeroed in pieces that stay in the first-level cache.
-#define MAX_PIECE (16 * KIB)
-#define MAX_PIECE_UNDER_STRESS (2 * KIB)
+constexpr size_t MAX_PIECE = 16 * KIB;
+constexpr size_t MAX_PIECE_UNDER_STRESS = 2 * KIB;
 
 GYRE_INLINE void set_hole(gyre_thread *thread, bool small, uintptr_t begin, uintptr_t end) {
   if (small) {

@@ -8,7 +8,7 @@
 #include "core/threads/plan.h"
 #include "core/threads/registry.h"
 
-#define BARREN_YIELD (BLOCK_SIZE / 8)
+constexpr size_t BARREN_YIELD = BLOCK_SIZE / 8;
 
 size_t gyre_growth;
 bool gyre_holes_abound;
@@ -37,7 +37,7 @@ static void close_lane(gyre_nursery *nursery, gyre_lane *lane) {
     lane->block->free_granules = lane->block->largest_hole = 0;
     gyre_offer_as_full(lane->block);
   }
-  lane->block = NULL;
+  lane->block = nullptr;
 }
 
 // What is left of a hole has not been used.
@@ -73,7 +73,7 @@ static gyre_block *take_used_block(const gyre_thread *thread, gyre_pool first) {
     gyre_sweep_block(block, thread->epoch);
     return block;
   }
-  return NULL;
+  return nullptr;
 }
 
 // A processor fetches ahead, from the side table too, so threads whose blocks alternate keep taking
@@ -136,7 +136,7 @@ bool gyre_next_block(gyre_thread *thread, bool small, size_t bytes) {
   lane->next_granule = lane->yield = 0;
   lane->beyond = UINT64_MAX;
   if (block->free_granules == BLOCK_GRANULES) {
-    lane->used = (gyre_occupancy){0};
+    lane->used = (gyre_occupancy){};
   } else {
     gyre_read_occupancy(block, &lane->used);
   }
@@ -161,7 +161,7 @@ void gyre_count_allocation(gyre_thread *thread) {
 
 static void sweep_large_objects(gyre_nursery *nursery) {
   gyre_block *list = nursery->large;
-  nursery->large = NULL;
+  nursery->large = nullptr;
   nursery->large_count = 0;
   for (gyre_block *head; (head = pop_block(&list));) {
     if (head->spared) {
@@ -196,7 +196,7 @@ static void sort_swept_blocks(gyre_nursery *nursery) {
       give_up_block(block);
     }
   }
-  *tail = nursery->spent_global = NULL;
+  *tail = nursery->spent_global = nullptr;
   if (wasted) FETCH_ADD(&gyre_growth, wasted);
 }
 
@@ -246,7 +246,7 @@ void gyre_shrink_nursery(gyre_thread *thread) {
     nursery->consumed -= hole_left(thread, false);
     set_hole(thread, false, 0, 0);
     give_up_block(nursery->medium.block);
-    nursery->medium.block = NULL;
+    nursery->medium.block = nullptr;
   }
   gyre_vector_trim(&nursery->worklist, 1);
 }

@@ -2,7 +2,7 @@
 
 #include "core/local/wholesale.h"
 
-#define LOCAL_START (GYRE_SIDE_LOCAL | GYRE_SIDE_START)
+constexpr uint8_t LOCAL_START = GYRE_SIDE_LOCAL | GYRE_SIDE_START;
 
 GYRE_INLINE void clear_local(uint8_t *side, uint8_t old) {
   STORE_RELAXED(side, old & ~GYRE_SIDE_ALL_QUIET);
@@ -73,7 +73,7 @@ static void promote_and_observe(void *state, gyre_word *address, gyre_slot_kind 
 
 static void hand_over_large(gyre_thread *thread, gyre_block *head) {
   head->epoch = thread->epoch;
-  STORE_RELAXED(&head->owner, NULL);
+  STORE_RELAXED(&head->owner, nullptr);
   flag_block(&block_chunk(head)->large, head);
 }
 

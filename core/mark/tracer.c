@@ -12,7 +12,7 @@
 
 // A line is the 64 granules of one word of marks. Objects tend to refer to their neighbours, so the
 // tracer follows references within a line in a register, and marks them with one atomic operation.
-#define LINE_BYTES (64 * GRANULE)
+constexpr size_t LINE_BYTES = 64 * GRANULE;
 
 enum {
   STACK_CAPACITY = 768,
@@ -37,7 +37,7 @@ static bool met_ephemeron;
 static trace_mode cycle_mode;
 
 void gyre_begin_tracing(void) {
-  cycle_totals = (gyre_marked_totals){0};
+  cycle_totals = (gyre_marked_totals){};
   STORE(&gyre_root_bytes, 0);
   met_ephemeron = false;
   cycle_mode = TRACE_PLAIN;
@@ -65,7 +65,7 @@ static void push(tracer *self, uintptr_t item) {
 }
 
 static NOINLINE uintptr_t heal_and_follow(gyre_word *slot, gyre_slot_kind kind, uintptr_t address) {
-  gyre_heal(NULL, slot, kind);
+  gyre_heal(nullptr, slot, kind);
   return gyre_follow(address);
 }
 
@@ -124,7 +124,7 @@ static READS_ANY_MEMORY void trace_any_slot(void *state, gyre_word *slot, gyre_s
   if (kind != SLOT_WEAK && kind != SLOT_KEY && kind != SLOT_VALUE) {
     trace_strong_slot(self, slot, kind);
   } else if (self->mode == TRACE_CONDEMNED) {
-    gyre_clear_if_dead(NULL, slot, kind);
+    gyre_clear_if_dead(nullptr, slot, kind);
     if (kind == SLOT_VALUE) trace_value(self, slot, kind);
   } else if (kind == SLOT_VALUE) {
     STORE_RELAXED(&met_ephemeron, true);
@@ -320,8 +320,7 @@ bool gyre_assist(uint64_t deadline) {
   return helped;
 }
 
-static void drain(void *unused) {
-  (void)unused;
+static void drain(void *) {
   for (unsigned idle = 0;; idle++) {
     uint64_t version = gyre_work_version();
     if (do_some_work(cycle_mode, GYRE_NEVER)) {
@@ -345,8 +344,7 @@ void gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state)) {
   end_tracer(&self);
 }
 
-static void consider_ephemerons(gyre_slot_fn *visit, void *state) {
-  (void)visit;
+static void consider_ephemerons([[maybe_unused]] gyre_slot_fn *visit, void *state) {
   gyre_consider_marked_ephemerons(trace_value, state);
 }
 
@@ -355,14 +353,14 @@ bool gyre_has_unconsidered_ephemerons(void) {
 }
 
 void gyre_drain(unsigned threads) {
-  gyre_run_in_parallel(cycle_mode == TRACE_PLAIN ? threads : 1, drain, NULL);
+  gyre_run_in_parallel(cycle_mode == TRACE_PLAIN ? threads : 1, drain, nullptr);
   if (!gyre_has_unconsidered_ephemerons()) return;
   // From here on each object that is marked must be looked up as a key, so one thread does it all.
   gyre_allow_assists(false);
-  drain(NULL);
+  drain(nullptr);
   cycle_mode = TRACE_EPHEMERONS;
   gyre_shade_slots(consider_ephemerons);
-  drain(NULL);
+  drain(nullptr);
 }
 
 void gyre_begin_condemning(void) { cycle_mode = TRACE_CONDEMNED; }

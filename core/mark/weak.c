@@ -55,10 +55,10 @@ void gyre_visit_weak_blocks(gyre_slot_fn *visit, void *state) {
 
 void gyre_clear_weak_slots(void) {
   gyre_forget_ephemerons();
-  gyre_visit_weak_blocks(gyre_clear_if_dead, NULL);
+  gyre_visit_weak_blocks(gyre_clear_if_dead, nullptr);
   FOR_EACH_CHUNK(chunk) chunk->weak = 0;
-  gyre_visit_statics(gyre_clear_if_dead, NULL);
-  gyre_visit_ranges(gyre_clear_if_dead, NULL);
+  gyre_visit_statics(gyre_clear_if_dead, nullptr);
+  gyre_visit_ranges(gyre_clear_if_dead, nullptr);
 }
 
 uintptr_t gyre_read_weak_slot(gyre_thread *thread, const gyre_word *slot) {

@@ -7,8 +7,8 @@
 
 #include "core/heap/heap.h"
 
-#define WORK_SLICE ((uintptr_t)1)
-#define WORK_UNUSUAL ((uintptr_t)2)  // A hint: the quick way has been tried on it.
+constexpr uintptr_t WORK_SLICE = 1;
+constexpr uintptr_t WORK_UNUSUAL = 2;  // A hint: the quick way has been tried on it.
 
 void gyre_create_work_pool(void);
 void gyre_put_work(const uintptr_t *items, size_t count);

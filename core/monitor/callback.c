@@ -77,9 +77,9 @@ void gyre_set_cycle_callback(gyre_cycle_callback *callback, void *data) {
 // The reports that wait are the parent's. If the callback itself has forked, it is still in one.
 static void reset_after_fork(void) {
   posted = delivered + (is_monitor && posted != delivered);
-  if (!is_monitor) monitor = (gyre_helper){0};
+  if (!is_monitor) monitor = (gyre_helper){};
 }
 
 __attribute__((constructor(102))) static void guard_fork(void) {
-  pthread_atfork(NULL, NULL, reset_after_fork);
+  pthread_atfork(nullptr, nullptr, reset_after_fork);
 }

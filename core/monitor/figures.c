@@ -6,7 +6,7 @@ static const gyre_stats at_start;
 
 gyre_rates gyre_rates_between(const gyre_stats *earlier, const gyre_stats *later) {
   if (!earlier) earlier = &at_start;
-  if (later->elapsed_ns <= earlier->elapsed_ns) return (gyre_rates){0};
+  if (later->elapsed_ns <= earlier->elapsed_ns) return (gyre_rates){};
   double seconds = (double)(later->elapsed_ns - earlier->elapsed_ns) / SECOND;
   return (gyre_rates){(double)(later->allocated_bytes - earlier->allocated_bytes) / seconds,
                       (double)(later->promoted_bytes - earlier->promoted_bytes) / seconds};

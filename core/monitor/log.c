@@ -33,7 +33,7 @@ __attribute__((destructor(101))) static void log_summary(void) {
   gyre_stats stats;
   gyre_get_stats(&stats);
   if (!stats.elapsed_ns || work_in(&stats) == work_at_fork) return;
-  gyre_rates rates = gyre_rates_between(NULL, &stats);
+  gyre_rates rates = gyre_rates_between(nullptr, &stats);
   gyre_print("summary of %s (%d): %s plan, %.3f s; cycles %lu, local collections %lu",
              program_invocation_short_name, getpid(), gyre_plan_names[gyre_settings.plan],
              seconds(stats.elapsed_ns), stats.cycles, stats.local_collections);
@@ -49,8 +49,8 @@ __attribute__((destructor(101))) static void log_summary(void) {
       "summary of pauses: %lu, %.3f ms in all; half within %.3f ms, 99%% within %.3f, "
       "longest %.3f",
       stats.pauses, milliseconds(stats.total_pause_ns),
-      milliseconds(gyre_pause_quantile(NULL, &stats, 0.5)),
-      milliseconds(gyre_pause_quantile(NULL, &stats, 0.99)), milliseconds(stats.max_pause_ns));
+      milliseconds(gyre_pause_quantile(nullptr, &stats, 0.5)),
+      milliseconds(gyre_pause_quantile(nullptr, &stats, 0.99)), milliseconds(stats.max_pause_ns));
 }
 
 static void note_inheritance(void) {
@@ -62,5 +62,5 @@ static void note_inheritance(void) {
 
 // After Gyre's own handler, which counts what the parent's other threads had allocated.
 __attribute__((constructor(104))) static void guard_fork(void) {
-  pthread_atfork(NULL, NULL, note_inheritance);
+  pthread_atfork(nullptr, nullptr, note_inheritance);
 }

@@ -18,9 +18,9 @@
 #include "core/monitor/trace_event.h"
 #include "core/monitor/trace_file.h"
 
-#define WRITE_INTERVAL (10 * MILLISECOND)
-#define NAME_INTERVAL MILLISECOND
-#define LAST_PATIENCE (5 * SECOND)
+constexpr uint64_t WRITE_INTERVAL = 10 * MILLISECOND;
+constexpr uint64_t NAME_INTERVAL = MILLISECOND;
+constexpr uint64_t LAST_PATIENCE = 5 * SECOND;
 
 enum { PLACES = 1024 };
 enum { EMPTY, FILLING, FULL };
@@ -61,7 +61,7 @@ static surroundings shut_out_signals(void) {
 }
 
 static void restore(surroundings outside) {
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &outside.mask, NULL, sizeof outside.mask);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &outside.mask, nullptr, sizeof outside.mask);
   errno = outside.saved_errno;
 }
 
@@ -190,5 +190,5 @@ static void reset_after_fork(void) {
 
 // Before Gyre's own handler, which unblocks signals.
 __attribute__((constructor(102))) static void guard_fork(void) {
-  pthread_atfork(NULL, NULL, reset_after_fork);
+  pthread_atfork(nullptr, nullptr, reset_after_fork);
 }

@@ -36,11 +36,11 @@ static const char *write_all(const char *text, const char *end) {
     // Passing RLIMIT_FSIZE also raises a signal, which would end the program.
     uint64_t raised = bit_run(SIGXFSZ - 1, 1);
     if (error == EFBIG) {
-      syscall(SYS_rt_sigtimedwait, &raised, NULL, &(struct timespec){0}, sizeof raised);
+      syscall(SYS_rt_sigtimedwait, &raised, nullptr, &(struct timespec){}, sizeof raised);
     }
     return strerrordesc_np(error);
   }
-  return NULL;
+  return nullptr;
 }
 
 // A pipe is refused, since its reader could hold up a thread in the middle of a collection.
@@ -93,7 +93,7 @@ static const char *write_if_ours(const char *text, const char *end) {
 
 void gyre_append_to_trace(const char *text, const char *end) {
   if (text == end) return;
-  const char *problem = NULL;
+  const char *problem = nullptr;
   FETCH_ADD(&file.appending, 1);
   if (COMPARE_AND_SWAP(&file.state, UNOPENED, OPENING)) {
     problem = open_file();

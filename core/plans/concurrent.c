@@ -69,9 +69,8 @@ static void mark_to_the_end(unsigned threads) {
   }
 }
 
-static void verify_in_pause(void *unused) {
-  (void)unused;
-  gyre_stop_world(NULL, GYRE_NEVER);
+static void verify_in_pause(void *) {
+  gyre_stop_world(nullptr, GYRE_NEVER);
   gyre_verify_marks();
   gyre_resume_world();
 }
@@ -90,10 +89,10 @@ static void collect(gyre_cause cause) {
   gyre_cycle cycle = gyre_begin_cycle(cause);
   gyre_watch_old_addresses();
 
-  gyre_handshake(NULL, WHILE_MARKING, epoch);
+  gyre_handshake(nullptr, WHILE_MARKING, epoch);
   // A store that is still in progress may have read its old word before another thread, whose
   // barriers were off, replaced it. That word would leave the slot with nobody shading it.
-  gyre_handshake(NULL, WHILE_MARKING, epoch);
+  gyre_handshake(nullptr, WHILE_MARKING, epoch);
   unsigned threads = spare_cores(awaited);
   gyre_start_workers(threads);
   gyre_shade_slots(gyre_visit_shared_roots);
@@ -101,7 +100,7 @@ static void collect(gyre_cause cause) {
   gyre_allow_assists(true);
   mark_to_the_end(threads);
   gyre_allow_assists(false);
-  if (gyre_settings.verify) gyre_with_modules_locked(verify_in_pause, NULL);
+  if (gyre_settings.verify) gyre_with_modules_locked(verify_in_pause, nullptr);
   gyre_deal_with_the_dead(&cycle);
   gyre_handshake(sweep_thread, 0, ++epoch);
 
@@ -109,7 +108,7 @@ static void collect(gyre_cause cause) {
   gyre_release_old_addresses();
   gyre_sweep_cycle(&cycle);
   gyre_compact_concurrently(gyre_selection_for(cause), threads,
-                            awaited ? NULL : &gyre_compaction_should_yield);
+                            awaited ? nullptr : &gyre_compaction_should_yield);
   gyre_end_cycle(&cycle);
 }
 

@@ -7,7 +7,7 @@
 #include "signals/handshake.h"
 
 static void collect_in_pause(void *cycle) {
-  gyre_stop_world(NULL, GYRE_NEVER);
+  gyre_stop_world(nullptr, GYRE_NEVER);
   gyre_mark_in_pause(cycle);
   gyre_resume_world();
   gyre_sweep_cycle(cycle);

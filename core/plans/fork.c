@@ -25,7 +25,7 @@ static bool loader_borrowed;
 
 static void shut_out(gyre_thread *thread) {
   if (thread == forker) return;
-  thread->context->ready = NULL;
+  thread->context->ready = nullptr;
   STORE(&thread->shut_out, 1);
 }
 
@@ -51,7 +51,7 @@ static void *quiesce(void *unused) {
   return unused;
 }
 
-static void before_fork(void) { gyre_call_blocking(quiesce, NULL); }
+static void before_fork(void) { gyre_call_blocking(quiesce, nullptr); }
 
 static void in_parent(void) {
   sigset_t mask = forkers_mask;
@@ -62,7 +62,7 @@ static void in_parent(void) {
   unlock(&gyre_threads.lock);
   gyre_unlock_loader(loader_borrowed);
   unlock(&gyre_collector_lock);
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
 }
 
 static void in_child(void) {
@@ -76,13 +76,13 @@ static void in_child(void) {
       gyre_forget_thread(thread);
     }
   }
-  gyre_threads.lock = (gyre_lock){0};
+  gyre_threads.lock = (gyre_lock){};
   gyre_reset_loader_after_fork();
   gyre_reset_scheduler_after_fork();
   gyre_reset_finalizers_after_fork();
   gyre_forget_workers_after_fork();
   gyre_reset_prefaulting_after_fork();
-  gyre_set_signal_mask(SIG_SETMASK, &forkers_mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &forkers_mask, nullptr);
 }
 
 // Early, so that the program's own handlers run outside these, and may use Gyre.

@@ -59,7 +59,7 @@ static void collect_minor(gyre_thread *allocator) {
 }
 
 static void pause_for_minor(void *thread) {
-  gyre_stop_world(NULL, GYRE_NEVER);
+  gyre_stop_world(nullptr, GYRE_NEVER);
   collect_minor(thread);
   gyre_resume_world();
 }
@@ -87,8 +87,8 @@ static void collect_young(gyre_thread *thread) {
 }
 
 static void collect_in_pause(void *cycle) {
-  gyre_stop_world(NULL, GYRE_NEVER);
-  collect_minor(NULL);
+  gyre_stop_world(nullptr, GYRE_NEVER);
+  collect_minor(nullptr);
   gyre_mark_in_pause(cycle);
   gyre_sweep_cycle(cycle);
   gyre_compact_in_pause(gyre_selection_for(((gyre_cycle *)cycle)->cause),

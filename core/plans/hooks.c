@@ -6,10 +6,10 @@
 #include "core/roots/volume.h"
 #include "core/threads/plan.h"
 
-_Static_assert((int)GYRE_CAUSE_GROWTH == CAUSE_GROWTH && (int)GYRE_CAUSE_REQUEST == CAUSE_REQUEST &&
-                   (int)GYRE_CAUSE_IDLE == CAUSE_IDLE &&
-                   (int)GYRE_CAUSE_NO_MEMORY == CAUSE_NO_MEMORY,
-               "a cause is passed to the hook as it is");
+static_assert((int)GYRE_CAUSE_GROWTH == CAUSE_GROWTH && (int)GYRE_CAUSE_REQUEST == CAUSE_REQUEST &&
+                  (int)GYRE_CAUSE_IDLE == CAUSE_IDLE &&
+                  (int)GYRE_CAUSE_NO_MEMORY == CAUSE_NO_MEMORY,
+              "a cause is passed to the hook as it is");
 
 gyre_cycle_hooks gyre_hooks;
 
@@ -22,7 +22,7 @@ static struct {
 } request;
 
 static void install(void *hooks) {
-  gyre_hooks = hooks ? *(const gyre_cycle_hooks *)hooks : (gyre_cycle_hooks){0};
+  gyre_hooks = hooks ? *(const gyre_cycle_hooks *)hooks : (gyre_cycle_hooks){};
 }
 
 void gyre_set_cycle_hooks(const gyre_cycle_hooks *hooks) {

@@ -8,9 +8,9 @@
 #include "core/threads/plan.h"
 
 // A smaller heap has too little to give back.
-#define WATCHED_HEAP (8 * MIB)
-#define TICK SECOND
-#define MAX_GAP (256 * SECOND)
+constexpr size_t WATCHED_HEAP = 8 * MIB;
+constexpr uint64_t TICK = SECOND;
+constexpr uint64_t MAX_GAP = 256 * SECOND;
 
 // The program can drop data without calling Gyre, so the sign that it may have is that it has run.
 static struct {

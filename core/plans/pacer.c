@@ -9,10 +9,10 @@
 #include "core/threads/plan.h"
 #include "signals/handshake.h"
 
-#define MIN_HEADROOM MIB
-#define SMALL_HEAP_HEADROOM (4 * MIB)
-#define STRESS_HEADROOM (32 * KIB)
-#define SLICE_TIME (150 * MICROSECOND)
+constexpr size_t MIN_HEADROOM = MIB;
+constexpr size_t SMALL_HEAP_HEADROOM = 4 * MIB;
+constexpr size_t STRESS_HEADROOM = 32 * KIB;
+constexpr uint64_t SLICE_TIME = 150 * MICROSECOND;
 
 // The collector writes these. The first two are values of gyre_growth.
 static size_t trigger, limit;
@@ -40,7 +40,7 @@ static size_t headroom_for(gyre_marked_totals marked) {
   return max_size(min_size(wanted, half_of_what_is_left(marked)), 4 * BLOCK_SIZE);
 }
 
-void gyre_start_pacer(void) { gyre_pace_end_of_marking((gyre_marked_totals){0}); }
+void gyre_start_pacer(void) { gyre_pace_end_of_marking((gyre_marked_totals){}); }
 
 void gyre_pace_start_of_marking(void) {
   growth_at_start = growth();

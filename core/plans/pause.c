@@ -73,15 +73,13 @@ void gyre_mark_in_pause(gyre_cycle *cycle) {
   }
 }
 
-static void collect_if_still_due(void *unused) {
-  (void)unused;
+static void collect_if_still_due(void *) {
   if (gyre_cycle_is_due()) gyre_active_plan->collect(CAUSE_GROWTH);
 }
 
-void gyre_pause_if_due(gyre_thread *thread, size_t bytes) {
-  (void)thread, (void)bytes;
+void gyre_pause_if_due(gyre_thread *, [[maybe_unused]] size_t bytes) {
   if (!gyre_cycle_is_due()) return;
   uint64_t start = gyre_begin_pause();
-  gyre_run_as_collector(collect_if_still_due, NULL);
+  gyre_run_as_collector(collect_if_still_due, nullptr);
   gyre_end_pause("wait for a cycle", start);
 }

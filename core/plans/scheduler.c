@@ -15,7 +15,7 @@
 #include "core/plans/pacer.h"
 #include "core/threads/plan.h"
 
-#define RETRY_INTERVAL (10 * MILLISECOND)
+constexpr uint64_t RETRY_INTERVAL = 10 * MILLISECOND;
 
 gyre_lock gyre_collector_lock;
 bool gyre_compaction_should_yield;
@@ -33,8 +33,8 @@ static void *run_job(void *argument) {
   self->run(self->argument);
   gyre_ignore_races();
   unlock(&gyre_collector_lock);
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
-  return NULL;
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
+  return nullptr;
 }
 
 void gyre_run_as_collector(void (*job)(void *), void *argument) {
@@ -46,8 +46,7 @@ void gyre_run_as_collector(void (*job)(void *), void *argument) {
   errno = saved_errno;
 }
 
-static void collect_for_growth(void *unused) {
-  (void)unused;
+static void collect_for_growth(void *) {
   STORE(&requested, false);
   if (gyre_cycle_is_due()) gyre_active_plan->collect(CAUSE_GROWTH);
 }
@@ -64,7 +63,7 @@ static void *run_in_background(void *unused) {
     lock(&gyre_collector_lock);
     pass_lock(&gyre_collector_lock);
     STORE(&gyre_compaction_should_yield, false);
-    grown ? collect_for_growth(NULL) : gyre_collect_while_idle();
+    grown ? collect_for_growth(nullptr) : gyre_collect_while_idle();
     unlock(&gyre_collector_lock);
   }
   return unused;
@@ -91,7 +90,7 @@ void gyre_request_cycle(void) {
   if (start_background_thread()) {
     wake_background_thread();
   } else {
-    gyre_run_as_collector(collect_for_growth, NULL);
+    gyre_run_as_collector(collect_for_growth, nullptr);
   }
 }
 
@@ -103,7 +102,7 @@ void gyre_note_activity(bool may_start_thread) {
   sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
   gyre_rouse_idle_watch();
   wake_background_thread();
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
 }
 
 typedef struct {
@@ -142,8 +141,8 @@ void gyre_collect_local(void) {
 }
 
 void gyre_reset_scheduler_after_fork(void) {
-  gyre_collector_lock = (gyre_lock){0};
-  background = (gyre_helper){0};
+  gyre_collector_lock = (gyre_lock){};
+  background = (gyre_helper){};
   requested = false;
   gyre_reset_idle_watch();
 }

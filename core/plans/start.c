@@ -72,7 +72,8 @@ void gyre_retire_thread(gyre_thread *thread) {
   gyre_flush_notes(thread);
   gyre_vector_free(&thread->retained_garbage);
   if (!thread->nursery.budget) return;
-  gyre_dissolve_nursery(thread, gyre_active_plan->young == YOUNG_SHARED ? &gyre_orphanage : NULL);
+  gyre_dissolve_nursery(thread,
+                        gyre_active_plan->young == YOUNG_SHARED ? &gyre_orphanage : nullptr);
 }
 
 const gyre_specification *gyre_get_specification(gyre_plan_id plan) {

@@ -15,8 +15,8 @@ typedef struct {
   uintptr_t holder;           // The object that is being visited, or 0.
 } walk;
 
-static _Noreturn void broken(const char *invariant, uintptr_t holder, const gyre_word *slot,
-                             const char *fault) {
+[[noreturn]] static void broken(const char *invariant, uintptr_t holder, const gyre_word *slot,
+                                const char *fault) {
   char place[96];
   if (holder && (uintptr_t)slot - holder < gyre_object_size(holder)) {
     snprintf(place, sizeof place, "offset %zu of the object at %#lx",
@@ -85,7 +85,7 @@ static void check_reached(walk *self) {
 }
 
 void gyre_verify_marks(void) {
-  walk self = {0};
+  walk self = {};
   gyre_visit_shared_roots(check_slot, &self);
   check_reached(&self);
   FOR_EACH_THREAD(thread) {
@@ -105,12 +105,11 @@ static void check_is_old(void *granule, gyre_word *slot, gyre_slot_kind kind) {
   }
 }
 
-static void check_unremembered(void *unused, uintptr_t begin, uintptr_t end) {
-  (void)unused;
+static void check_unremembered(void *, uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin; at < end; at += GRANULE) {
     uint8_t side = side_at(at);
     if (side && !(side & GYRE_SIDE_ALL_QUIET)) visit_granule(at, side, check_is_old, (void *)at);
   }
 }
 
-void gyre_verify_remembered(void) { gyre_visit_global_ranges(check_unremembered, NULL); }
+void gyre_verify_remembered(void) { gyre_visit_global_ranges(check_unremembered, nullptr); }

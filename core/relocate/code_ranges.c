@@ -38,7 +38,7 @@ static size_t take_entry(void) {
 static bool add(uintptr_t begin, size_t size) {
   lock(&ranges_lock);
   if (!ranges) ranges = gyre_map(MAX_RANGES * sizeof *ranges);
-  gyre_entry *entry = ranges ? gyre_table_add(&index_by_begin, begin) : NULL;
+  gyre_entry *entry = ranges ? gyre_table_add(&index_by_begin, begin) : nullptr;
   if (entry) {
     if (!entry->value) entry->value = take_entry() + 1;
     STORE(&ranges[entry->value - 1].begin, begin);

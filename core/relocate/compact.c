@@ -15,9 +15,9 @@
 #include "signals/actions.h"
 #include "signals/handshake.h"
 
-#define MIN_PATIENCE (400 * MICROSECOND)
-#define MAX_PATIENCE (400 * MILLISECOND)
-#define PROTECTION_TIME (150 * MICROSECOND)
+constexpr uint64_t MIN_PATIENCE = 400 * MICROSECOND;
+constexpr uint64_t MAX_PATIENCE = 400 * MILLISECOND;
+constexpr uint64_t PROTECTION_TIME = 150 * MICROSECOND;
 
 // The program is left at least this many times the time that compaction takes from it.
 enum { PROGRAM_SHARE = 6, PERSISTENCE = 8, BACKGROUND_ATTEMPTS = 6 };
@@ -31,8 +31,7 @@ static void start_noting(gyre_thread *thread) {
   if (thread->nursery.holds_pinning_objects) gyre_collect_stopped_nursery(thread, false);
 }
 
-static void pin_if_in_batch(void *unused, uintptr_t address) {
-  (void)unused;
+static void pin_if_in_batch(void *, uintptr_t address) {
   if (LOAD_RELAXED(&chunk_of(address)->batch) & block_bit(block_of(address))) pin(address);
 }
 
@@ -40,7 +39,7 @@ static void pin_roots(gyre_thread *thread) {
   gyre_check_ring(thread);
   clear_ring(thread);  // Its fields may be about to be protected.
   gyre_flush_notes(thread);
-  gyre_visit_thread_roots(thread, pin_if_in_batch, NULL);
+  gyre_visit_thread_roots(thread, pin_if_in_batch, nullptr);
 }
 
 // Returns with the world stopped, or false. A cycle that somebody awaits goes on until it has been
@@ -112,8 +111,7 @@ void gyre_compact_concurrently(gyre_selection selection, unsigned threads,
   gyre_forget_notes();
 }
 
-static void pin_if_candidate(void *unused, uintptr_t address) {
-  (void)unused;
+static void pin_if_candidate(void *, uintptr_t address) {
   if (is_candidate(address)) pin(address);
 }
 
@@ -121,7 +119,7 @@ void gyre_compact_in_pause(gyre_selection selection,
                            void (*other_slots)(gyre_slot_fn *visit, void *state)) {
   if (!gyre_select_candidates(selection, gyre_threads.epoch)) return;
   TRACE_SCOPE("compact");
-  FOR_EACH_THREAD(thread) gyre_visit_thread_roots(thread, pin_if_candidate, NULL);
+  FOR_EACH_THREAD(thread) gyre_visit_thread_roots(thread, pin_if_candidate, nullptr);
   gyre_take_notes(0);
   gyre_batch batch = {.threads = gyre_cores};
   while (gyre_plan_batch(&batch, MAX_BATCH_CHUNKS, gyre_threads.epoch) &&
@@ -130,7 +128,7 @@ void gyre_compact_in_pause(gyre_selection selection,
     TALLY(batches_moved, 1);
   }
   gyre_heal_unnoted();
-  other_slots(gyre_heal, NULL);
+  other_slots(gyre_heal, nullptr);
   give_back_the_rest();
   gyre_free_evacuated();
 }

@@ -12,7 +12,7 @@
 #include "core/heap/sweep.h"
 
 // Longer than a block takes to copy, unless its thread has lost its core.
-#define PATIENCE (50 * MICROSECOND)
+constexpr uint64_t PATIENCE = 50 * MICROSECOND;
 enum { SPARE_BLOCKS = 8 };
 
 // The compactor's own.
@@ -55,7 +55,7 @@ bool gyre_reserve_room(size_t granules, bool contended, uint32_t epoch) {
     gyre_touch((uintptr_t)side_of(block_start(block)), BLOCK_GRANULES);
     gyre_block **link = &room.unused;
     while (*link) link = &(*link)->next;
-    block->next = NULL;
+    block->next = nullptr;
     *link = block;
     room.unused_count++;
   }
@@ -163,12 +163,12 @@ static void offer_list(gyre_block **list) {
     gyre_measure_block(block);
     gyre_offer_block(block);
   }
-  *list = NULL;
+  *list = nullptr;
 }
 
 static void offer_spares(size_t count) {
   for (size_t i = 0; i < min_size(count, SPARE_BLOCKS); i++) {
-    if (spares[i]) spares[i]->next = NULL;
+    if (spares[i]) spares[i]->next = nullptr;
     offer_list(&spares[i]);
   }
 }
@@ -180,7 +180,7 @@ void gyre_finish_copying(void) {
 }
 
 void gyre_give_back_room(void) {
-  if (room.current) room.current->next = NULL;
+  if (room.current) room.current->next = nullptr;
   offer_list(&room.current);
   offer_list(&room.filled);
   offer_list(&room.unused);

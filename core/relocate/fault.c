@@ -77,7 +77,7 @@ static void process_ring(gyre_thread *thread) {
   for (size_t age = 1; age <= GYRE_RING_ENTRIES; age++) {
     const void **entry = &thread->ring[(next - age) % GYRE_RING_ENTRIES];
     if (*entry) heal_recorded(&self, (gyre_word *)*entry);
-    *entry = NULL;
+    *entry = nullptr;
   }
   gyre_heap_view heap = view_heap();
   for (size_t i = 0; i < self.count; i++) {

@@ -8,7 +8,7 @@
 
 // A note is a slot's address. A traced object's slots may be freed at any time, so there the note
 // is the object's address, with this bit.
-#define NOTE_TRACED ((uintptr_t)1)
+constexpr uintptr_t NOTE_TRACED = 1;
 
 enum { SHEET_NOTES = 254, MAX_LATE_NOTES = 1 << 20, LOOK_AHEAD = 8 };
 
@@ -29,7 +29,7 @@ static gyre_lock late_lock;
 static gyre_vector late;
 
 static sheet *sheet_number(size_t number) {
-  return number ? &VECTOR_AT(&sheets, sheet, number - 1) : NULL;
+  return number ? &VECTOR_AT(&sheets, sheet, number - 1) : nullptr;
 }
 
 static void file_note(uintptr_t note, uintptr_t target) {
@@ -86,7 +86,7 @@ void gyre_note_store(gyre_thread *thread, const gyre_slot *slot, uintptr_t word)
 void gyre_gather_notes(void) {
   lock(&late_lock);
   gyre_vector taken = late;
-  late = (gyre_vector){0};
+  late = (gyre_vector){};
   unlock(&late_lock);
   const uintptr_t *items = taken.items;
   for (size_t i = 0; i < taken.count; i += 2) file_note(items[i], items[i + 1]);
@@ -124,7 +124,7 @@ static void note_range(void *unused, uintptr_t begin, uintptr_t end) {
       if (side & GYRE_SIDE_LOCAL || visit_simple_granule(listed[i], side, note_slot, unused))
         continue;
       visit_granule(listed[i], side, note_any_slot,
-                    has_shape(side, SIDE_TRACED) ? (void *)listed[i] : NULL);
+                    has_shape(side, SIDE_TRACED) ? (void *)listed[i] : nullptr);
     }
   }
 }
@@ -132,14 +132,14 @@ static void note_range(void *unused, uintptr_t begin, uintptr_t end) {
 void gyre_take_notes(size_t max_bytes) {
   max_sheets = max_bytes / sizeof(sheet);
   dropped = !max_sheets;
-  visit_roots(note_any_slot, NULL);
+  visit_roots(note_any_slot, nullptr);
   if (max_sheets || LOAD(&gyre_heap_has_pinning_objects))
-    gyre_visit_global_ranges(note_range, NULL);
+    gyre_visit_global_ranges(note_range, nullptr);
 }
 
 static void heal_static(void *field) {
   gyre_slot_kind kind = gyre_static_kind(field, true);
-  if (kind) gyre_heal(NULL, field, kind);
+  if (kind) gyre_heal(nullptr, field, kind);
 }
 
 // A root may have been removed since it was noted, and an object may have moved.
@@ -147,16 +147,16 @@ static void heal_note(uintptr_t note) {
   if (in_heap(note)) {
     uintptr_t slot = gyre_follow(note & ~NOTE_TRACED);
     if (note & NOTE_TRACED) {
-      gyre_trace(slot, gyre_heal, NULL);
+      gyre_trace(slot, gyre_heal, nullptr);
     } else {
-      gyre_heal(NULL, (gyre_word *)slot, kind_in_side(side_at(slot), slot));
+      gyre_heal(nullptr, (gyre_word *)slot, kind_in_side(side_at(slot), slot));
     }
   } else if (gyre_static_kind((gyre_word *)note, false)) {
     heal_static((void *)note);
   } else if (gyre_static_kind((gyre_word *)note, true)) {
     gyre_with_modules_locked(heal_static, (void *)note);
   } else {
-    gyre_visit_word_in_range((gyre_word *)note, true, gyre_heal, NULL);
+    gyre_visit_word_in_range((gyre_word *)note, true, gyre_heal, nullptr);
   }
 }
 
@@ -174,9 +174,9 @@ static void heal_range(void *unused, uintptr_t begin, uintptr_t end) {
 }
 
 void gyre_heal_unnoted(void) {
-  gyre_visit_statics(gyre_heal, NULL);
-  gyre_visit_ranges(gyre_heal, NULL);
-  if (LOAD_RELAXED(&dropped)) gyre_visit_global_ranges(heal_range, NULL);
+  gyre_visit_statics(gyre_heal, nullptr);
+  gyre_visit_ranges(gyre_heal, nullptr);
+  if (LOAD_RELAXED(&dropped)) gyre_visit_global_ranges(heal_range, nullptr);
 }
 
 void gyre_forget_notes(void) {

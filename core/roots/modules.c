@@ -8,8 +8,7 @@
 #include "core/base/os.h"
 #include "core/base/workers.h"
 
-static int call_once(struct dl_phdr_info *module, size_t size, void *argument) {
-  (void)module, (void)size;
+static int call_once(struct dl_phdr_info *, size_t, void *argument) {
   gyre_job *job = argument;
   job->run(job->argument);
   return 1;
@@ -25,8 +24,7 @@ void gyre_with_modules_locked(void (*call)(void *), void *argument) {
   gyre_unlock_loader(borrowed);
 }
 
-static int starts_at(struct dl_phdr_info *module, size_t size, void *begin) {
-  (void)size;
+static int starts_at(struct dl_phdr_info *module, size_t, void *begin) {
   for (size_t i = 0; i < module->dlpi_phnum; i++) {
     const Elf64_Phdr *segment = &module->dlpi_phdr[i];
     if (segment->p_type != PT_LOAD) continue;
@@ -42,8 +40,7 @@ typedef struct {
   void *state;
 } data_visit;
 
-static int visit_module(struct dl_phdr_info *module, size_t size, void *argument) {
-  (void)size;
+static int visit_module(struct dl_phdr_info *module, size_t, void *argument) {
   data_visit *self = argument;
   uintptr_t constant_until = 0;  // The loader relocates this part, and then protects it.
   for (size_t i = 0; i < module->dlpi_phnum; i++) {

@@ -21,7 +21,7 @@ static node *node_at(size_t name) { return &VECTOR_AT(&nodes, node, name - 1); }
 static uint64_t rank_of(size_t name) { return hash_word((uintptr_t)node_at(name)->range.begin); }
 
 static gyre_root_range first_ending_after(const gyre_word *word) {
-  gyre_root_range found = {0};
+  gyre_root_range found = {};
   for (size_t name = root; name;) {
     bool before = node_at(name)->range.end <= word;
     if (!before) found = node_at(name)->range;
@@ -32,7 +32,7 @@ static gyre_root_range first_ending_after(const gyre_word *word) {
 
 static gyre_root_range find(const gyre_word *word) {
   gyre_root_range range = first_ending_after(word);
-  return range.begin <= word ? range : (gyre_root_range){0};
+  return range.begin <= word ? range : (gyre_root_range){};
 }
 
 static size_t *child_towards(size_t name, const gyre_word *begin) {
@@ -43,7 +43,7 @@ static size_t new_node(gyre_root_range range) {
   size_t name = vacant;
   if (name) {
     vacant = node_at(name)->children[0];
-  } else if (VECTOR_PUSH(&nodes, node, (node){0})) {
+  } else if (VECTOR_PUSH(&nodes, node, (node){})) {
     name = nodes.count;
   } else {
     return 0;
@@ -111,7 +111,7 @@ gyre_root_range gyre_range_at(const gyre_word *word) {
 
 void gyre_visit_ranges(gyre_slot_fn *visit, void *state) {
   lock(&ranges_lock);
-  gyre_word *at = NULL;
+  gyre_word *at = nullptr;
   for (gyre_root_range range; (range = first_ending_after(at)).kind; pass_lock(&ranges_lock)) {
     if (at < range.begin) at = range.begin;
     for (gyre_word *end = at + min_size(SLICE, range.end - at); at < end; at++) {

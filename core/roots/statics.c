@@ -40,7 +40,7 @@ static module *find_described(const module *described) {
   for (size_t i = 0, count = LOAD_ACQUIRE(&module_count); i < count; i++) {
     if (LOAD_ACQUIRE(&modules[i].identity) == described->identity) return &modules[i];
   }
-  return NULL;
+  return nullptr;
 }
 
 static module *add_module(const module *described) {
@@ -72,7 +72,7 @@ static bool contains(const module *self, const gyre_word *field) {
 }
 
 static gyre_slot_kind kind_in(const module *self, const gyre_word *field) {
-  const uint8_t *kinds = self ? LOAD_ACQUIRE(&self->kinds) : NULL;
+  const uint8_t *kinds = self ? LOAD_ACQUIRE(&self->kinds) : nullptr;
   return kinds ? LOAD_ACQUIRE(&kinds[((uintptr_t)field - self->begin) / sizeof *field]) : SLOT_DATA;
 }
 
@@ -103,7 +103,7 @@ bool gyre_is_static(const gyre_word *field) {
 bool gyre_enrol_static(gyre_word *field, gyre_slot_kind kind) {
   module described;
   if (contains(&modules[0], field)) {
-    if (kind_in(&modules[0], field) != kind) enrol(NULL, field, kind);
+    if (kind_in(&modules[0], field) != kind) enrol(nullptr, field, kind);
   } else if (describe(field, &described)) {
     if (kind_in(find_described(&described), field) != kind) enrol(&described, field, kind);
   } else {
@@ -123,7 +123,7 @@ static void visit_module(module *self, struct gyre_visitor *visitor) {
 static void drop_module(module *self) {
   STORE(&self->identity, 0);
   munmap(self->kinds, kinds_size(self));
-  self->kinds = NULL;
+  self->kinds = nullptr;
   gyre_vector_free(&self->fields);
 }
 

@@ -14,7 +14,7 @@ static uint8_t *room_for(gyre_snapshot *self, gyre_vector *to, size_t bytes) {
     return &VECTOR_AT(to, uint8_t, to->count);
   }
   self->out_of_memory = true;
-  return NULL;
+  return nullptr;
 }
 
 void gyre_put_number(gyre_snapshot *self, gyre_vector *to, uint64_t number) {
@@ -27,7 +27,7 @@ void gyre_put_number(gyre_snapshot *self, gyre_vector *to, uint64_t number) {
 
 static void put_counted(gyre_snapshot *self, gyre_vector *to, const void *bytes, size_t count) {
   gyre_put_number(self, to, count);
-  uint8_t *at = count ? room_for(self, to, count) : NULL;
+  uint8_t *at = count ? room_for(self, to, count) : nullptr;
   if (!at) return;
   memcpy(at, bytes, count);
   to->count += count;

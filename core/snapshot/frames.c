@@ -9,8 +9,7 @@
 // Below that, a stack's words get no function.
 enum { MAX_FRAMES = 100000 };
 
-static NOINLINE void note_return_address(void *stack_pointer, void *address) {
-  (void)stack_pointer;
+static NOINLINE void note_return_address([[maybe_unused]] void *stack_pointer, void *address) {
   *(void **)address = __builtin_return_address(0);
 }
 
@@ -71,7 +70,7 @@ gyre_frames gyre_unwind(gyre_snapshot *self, const gyre_thread *thread, const gy
                 stop->context ? UNW_INIT_SIGNAL_FRAME : 0)) {
     return frames;
   }
-  uintptr_t saved_at[GYRE_ARCH_MAX_REGISTERS] = {0};
+  uintptr_t saved_at[GYRE_ARCH_MAX_REGISTERS] = {};
   size_t frame = 0;
   unw_word_t pc, sp;
   do {

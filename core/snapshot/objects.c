@@ -21,12 +21,13 @@ typedef struct {
        (each) = ephemeron_at(self, (each)->previous))
 
 static size_t last_with_key(const gyre_snapshot *self, uintptr_t key) {
-  const gyre_entry *last = self->ephemerons.count ? gyre_table_find(&self->last_by_key, key) : NULL;
+  const gyre_entry *last =
+      self->ephemerons.count ? gyre_table_find(&self->last_by_key, key) : nullptr;
   return last ? last->value : 0;
 }
 
 static const ephemeron *ephemeron_at(const gyre_snapshot *self, size_t name) {
-  return name ? &VECTOR_AT(&self->ephemerons, ephemeron, name - 1) : NULL;
+  return name ? &VECTOR_AT(&self->ephemerons, ephemeron, name - 1) : nullptr;
 }
 
 static size_t word_number(uintptr_t object) { return (object - gyre_heap.base) / GRANULE / 64; }
@@ -53,7 +54,7 @@ uintptr_t gyre_object_kept_by(uintptr_t address, const gyre_thread *thread) {
 static READS_ANY_MEMORY uintptr_t target_of(const holder *from, const gyre_word *slot,
                                             gyre_slot_kind kind) {
   return gyre_object_kept_by(address_in(*slot, kind),
-                             is_local(from->object) ? owner_at(from->object) : NULL);
+                             is_local(from->object) ? owner_at(from->object) : nullptr);
 }
 
 static void reach(gyre_snapshot *self, uintptr_t object) {

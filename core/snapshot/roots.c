@@ -15,7 +15,7 @@ typedef struct {
 
 static READS_ANY_MEMORY void list_slot(void *state, gyre_word *slot, gyre_slot_kind kind) {
   const source *from = state;
-  uintptr_t object = kind == SLOT_WEAK ? 0 : gyre_object_kept_by(address_in(*slot, kind), NULL);
+  uintptr_t object = kind == SLOT_WEAK ? 0 : gyre_object_kept_by(address_in(*slot, kind), nullptr);
   if (!object) return;
   bool has_address = from->kind != ROOT_RETAINED && from->kind != ROOT_FINALIZER_QUEUE;
   SNAPSHOT_PUSH(from->snapshot, &from->snapshot->roots, gyre_snapshot_root,
@@ -29,7 +29,7 @@ static void name_root(gyre_snapshot *self, gyre_snapshot_root *root) {
   if (root->kind == ROOT_RANGE) {
     root->detail = root->address - (uintptr_t)gyre_range_at((gyre_word *)root->address).begin;
   }
-  gyre_place place = root->address ? gyre_place_of(self, root->address) : (gyre_place){0};
+  gyre_place place = root->address ? gyre_place_of(self, root->address) : (gyre_place){};
   root->symbol = place.symbol;
   if (place.symbol) root->detail = place.offset;
 }

@@ -12,13 +12,13 @@
 #include "core/threads/plan.h"
 #include "signals/handshake.h"
 
-_Static_assert(SNAPSHOT_GRANULE == GRANULE && SNAPSHOT_WORD == sizeof(gyre_word),
-               "the format counts in the heap's units");
+static_assert(SNAPSHOT_GRANULE == GRANULE && SNAPSHOT_WORD == sizeof(gyre_word),
+              "the format counts in the heap's units");
 
 static void encode_process(gyre_snapshot *self) {
   gyre_record_text(self, program_invocation_name);
   gyre_record_number(self, getpid());
-  gyre_record_number(self, time(NULL));
+  gyre_record_number(self, time(nullptr));
   gyre_record_text(self, gyre_plan_names[gyre_settings.plan]);
   gyre_record_number(self, gyre_heap.base);
   gyre_record_number(self, BLOCK_SIZE);
@@ -50,7 +50,7 @@ static void encode_blocks(gyre_snapshot *self) {
 static void read_heap(void *self) {
   encode_process(self);
   gyre_encode_layouts(self);
-  gyre_stop_world(NULL, GYRE_NEVER);
+  gyre_stop_world(nullptr, GYRE_NEVER);
   gyre_list_roots(self);
   gyre_reach_objects(self);
   if (!((gyre_snapshot *)self)->out_of_memory) {
@@ -80,14 +80,14 @@ static void discard(gyre_snapshot *self) {
 
 // Its frame is below the part of the stack that is scanned.
 static NOINLINE void *take_and_save(void *path) {
-  gyre_snapshot self = {0};
+  gyre_snapshot self = {};
   int cancel_state;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   gyre_prepare_to_unwind();
   gyre_run_as_collector(take, &self);
   int error = self.out_of_memory ? ENOMEM : gyre_save_snapshot(&self, path);
   discard(&self);
-  pthread_setcancelstate(cancel_state, NULL);
+  pthread_setcancelstate(cancel_state, nullptr);
   return (void *)(intptr_t)error;
 }
 

@@ -53,7 +53,7 @@ static void list_address(void *state, uintptr_t address) {
   listing *self = state;
   gyre_snapshot_root root = self->root;
   root.object = gyre_object_kept_by(address, self->thread);
-  gyre_entry *kept = root.object ? gyre_table_find(&self->kept, root.object) : NULL;
+  gyre_entry *kept = root.object ? gyre_table_find(&self->kept, root.object) : nullptr;
   if (!kept) return;
   kept->value = true;
   name_word(self, &root);
@@ -137,8 +137,8 @@ void gyre_list_thread_roots(gyre_snapshot *snapshot, const gyre_thread *thread) 
   listing self = {snapshot, .thread = thread};
   gyre_visit_thread_roots(thread, keep, &self);
   if (thread->fibre) {
-    list_stack(&self, NULL, &(gyre_stop){.stack_pointer = thread->home.pointer}, thread->home.low,
-               thread->home.high);
+    list_stack(&self, nullptr, &(gyre_stop){.stack_pointer = thread->home.pointer},
+               thread->home.low, thread->home.high);
   }
   list_stack(&self, thread->fibre, &thread->stop, thread->stack_low, thread->stack_high);
   list_registers(&self, thread->stop.context);
@@ -149,7 +149,7 @@ void gyre_list_thread_roots(gyre_snapshot *snapshot, const gyre_thread *thread) 
 
 void gyre_list_fibre_roots(void *snapshot, const gyre_fibre *fibre) {
   if (fibre->stack_pointer == fibre->high) return;
-  listing self = {snapshot, .thread = NULL};
+  listing self = {snapshot, .thread = nullptr};
   gyre_visit_fibre(fibre, keep_slot, &self);
   list_stack(&self, fibre, &(gyre_stop){.stack_pointer = fibre->stack_pointer}, fibre->low,
              fibre->high);

@@ -29,25 +29,26 @@ typedef struct {
 } image;
 
 static const void *part_of(image file, size_t offset, size_t size) {
-  return offset <= file.size && size <= file.size - offset ? file.bytes + offset : NULL;
+  return offset <= file.size && size <= file.size - offset ? file.bytes + offset : nullptr;
 }
 
 static image map_file(const char *path) {
   int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return (image){0};
+  if (file < 0) return (image){};
   struct stat status;
-  void *bytes = fstat(file, &status) ? MAP_FAILED
-                                     : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+  void *bytes = fstat(file, &status)
+                    ? MAP_FAILED
+                    : mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   close(file);
-  return bytes == MAP_FAILED ? (image){0} : (image){bytes, status.st_size};
+  return bytes == MAP_FAILED ? (image){} : (image){bytes, status.st_size};
 }
 
 // The file may have been replaced since it was loaded.
 static const Elf64_Ehdr *header_of(image file, const struct dl_phdr_info *module) {
   const Elf64_Ehdr *header = part_of(file, 0, sizeof *header);
   size_t size = module->dlpi_phnum * sizeof(Elf64_Phdr);
-  const void *segments = header ? part_of(file, header->e_phoff, size) : NULL;
-  return segments && !memcmp(segments, module->dlpi_phdr, size) ? header : NULL;
+  const void *segments = header ? part_of(file, header->e_phoff, size) : nullptr;
+  return segments && !memcmp(segments, module->dlpi_phdr, size) ? header : nullptr;
 }
 
 // Shrinks `found`, which holds `address`, to a symbol or a gap. Returns the symbol's name.
@@ -55,7 +56,7 @@ static const char *search_table(image file, const Elf64_Shdr *table, const Elf64
                                 uintptr_t base, uintptr_t address, extent *found) {
   const Elf64_Sym *symbols = part_of(file, table->sh_offset, table->sh_size);
   const char *names = part_of(file, strings->sh_offset, strings->sh_size);
-  if (!symbols || !names || !strings->sh_size || names[strings->sh_size - 1]) return NULL;
+  if (!symbols || !names || !strings->sh_size || names[strings->sh_size - 1]) return nullptr;
   for (const Elf64_Sym *at = symbols; at < symbols + table->sh_size / sizeof *at; at++) {
     if (!at->st_size || at->st_shndx == SHN_UNDEF || at->st_name >= strings->sh_size ||
         (ELF64_ST_TYPE(at->st_info) == STT_TLS) != found->is_thread_local) {
@@ -71,14 +72,14 @@ static const char *search_table(image file, const Elf64_Shdr *table, const Elf64
       return names + at->st_name;
     }
   }
-  return NULL;
+  return nullptr;
 }
 
 static const char *search_file(image file, const struct dl_phdr_info *module, uintptr_t base,
                                uintptr_t address, extent *found) {
   const Elf64_Ehdr *header = header_of(file, module);
   const Elf64_Shdr *sections =
-      header ? part_of(file, header->e_shoff, header->e_shnum * sizeof *sections) : NULL;
+      header ? part_of(file, header->e_shoff, header->e_shnum * sizeof *sections) : nullptr;
   for (size_t i = 0; sections && i < header->e_shnum; i++) {
     const Elf64_Shdr *table = &sections[i];
     if (table->sh_type != SHT_SYMTAB && table->sh_type != SHT_DYNSYM) continue;
@@ -86,7 +87,7 @@ static const char *search_file(image file, const struct dl_phdr_info *module, ui
     const char *name = search_table(file, table, &sections[table->sh_link], base, address, found);
     if (name) return name;
   }
-  return NULL;
+  return nullptr;
 }
 
 // QEMU with 64 KiB pages loses track of the loader's first allocations, so that system calls and
@@ -137,7 +138,7 @@ static gyre_place find(search wanted) {
       }
     }
   } while (dl_iterate_phdr(search_module, &wanted));
-  return (gyre_place){0};
+  return (gyre_place){};
 }
 
 gyre_place gyre_place_of(gyre_snapshot *self, uintptr_t address) {

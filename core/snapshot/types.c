@@ -44,8 +44,7 @@ static void read_notes(gyre_snapshot *self, uintptr_t at, uintptr_t end) {
   }
 }
 
-static int read_module(struct dl_phdr_info *module, size_t size, void *self) {
-  (void)size;
+static int read_module(struct dl_phdr_info *module, size_t, void *self) {
   for (const Elf64_Phdr *segment = module->dlpi_phdr;
        segment < module->dlpi_phdr + module->dlpi_phnum; segment++) {
     uintptr_t begin = module->dlpi_addr + segment->p_vaddr;
@@ -75,7 +74,7 @@ size_t gyre_encode_shape(gyre_snapshot *self, uintptr_t object) {
                              : has_shape(side, SIDE_TRACED)    ? SHAPE_TRACED
                              : has_shape(side, SIDE_EPHEMERON) ? SHAPE_EPHEMERON
                                                                : SHAPE_DECLARED;
-  const char *name = kind == SHAPE_TRACED ? gyre_trailer_of(object)->type->name : NULL;
+  const char *name = kind == SHAPE_TRACED ? gyre_trailer_of(object)->type->name : nullptr;
   gyre_record_number(self, kind);
   gyre_record_text(self, name ? name : "");
   if (kind == SHAPE_DECLARED) record_runs(self, object);

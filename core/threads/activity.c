@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 // Longer than the kernel's tick, and than the time between the handshakes of one phase.
-#define LEAST_SAMPLE (10 * MILLISECOND)
+constexpr uint64_t LEAST_SAMPLE = 10 * MILLISECOND;
 
 static uint64_t nanoseconds(struct timeval time) {
   return time.tv_sec * SECOND + time.tv_usec * MICROSECOND;

@@ -62,9 +62,8 @@ GYRE_API int pthread_mutex_lock(pthread_mutex_t *mutex) {
 }
 
 // It does not see this one take the lock, and would report the unlock. Gyre has but one clock.
-GYRE_API int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
+GYRE_API int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t,
                                      const struct timespec *until) {
-  (void)clock;
   int error;
   while ((error = pthread_mutex_trylock(mutex)) == EBUSY) {
     if (gyre_now() >= until->tv_sec * SECOND + until->tv_nsec) return ETIMEDOUT;

@@ -17,7 +17,7 @@ IF_LINKED void *__asan_addr_is_in_fake_stack(void *fake_stack, void *address, vo
 
 // Not for a handler: it may enter the dynamic linker.
 GYRE_INLINE void *current_fake_stack(void) {
-  return UNLIKELY(__asan_get_current_fake_stack) ? __asan_get_current_fake_stack() : NULL;
+  return UNLIKELY(__asan_get_current_fake_stack) ? __asan_get_current_fake_stack() : nullptr;
 }
 
 // LeakSanitizer does not look for pointers in memory that Gyre has mapped.

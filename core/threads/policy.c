@@ -18,7 +18,7 @@ void gyre_add_policy(const gyre_policy *policy) {
     if (!count) set->only_local_words = true;
     if (policy->incoming && !(policy->incoming_unless & conditions)) {
       set->incoming_local =
-          set->incoming[0] || !policy->only_local_words ? NULL : policy->incoming_local;
+          set->incoming[0] || !policy->only_local_words ? nullptr : policy->incoming_local;
       append(set->incoming, policy->incoming);
       set->only_local_words &= policy->only_local_words;
     }

@@ -14,8 +14,8 @@
 static const uintptr_t unattached_ring[GYRE_RING_ENTRIES]
     __attribute__((aligned(2 * GYRE_PORT_RING_BYTES))) = {1};
 
-__attribute__((used))
-THREAD_LOCAL gyre_context gyre_this_context = {.ring_cursor = (void *)unattached_ring};
+__attribute__((used)) THREAD_LOCAL gyre_context gyre_this_context = {.ring_cursor =
+                                                                         (void *)unattached_ring};
 
 gyre_registry gyre_threads;
 const gyre_plan *gyre_active_plan;
@@ -50,7 +50,7 @@ void gyre_thread_detach(void) {
   *context = (gyre_context){.ring_cursor = (void *)unattached_ring};
   gyre_forget_thread(thread);
   unlock(&gyre_threads.lock);
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
 }
 
 // The first round is sat out, since other keys' destructors may still be holding objects.
@@ -91,8 +91,8 @@ gyre_thread *gyre_try_attach(void) {
   pthread_once(&once, prepare_process);
   gyre_thread *thread = gyre_map(sizeof *thread);
   if (!thread) {
-    gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
-    return NULL;
+    gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
+    return nullptr;
   }
   thread->context = &gyre_this_context;
   thread->id = gettid();
@@ -101,7 +101,7 @@ gyre_thread *gyre_try_attach(void) {
   pthread_setspecific(exit_key, (void *)1);
   enrol(thread);
   gyre_enable_signals(&mask);
-  gyre_set_signal_mask(SIG_SETMASK, &mask, NULL);
+  gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   errno = saved_errno;
   return thread;
 }

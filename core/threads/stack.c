@@ -32,7 +32,7 @@ static bool on_own_stack(const gyre_thread *thread, uintptr_t address) {
 extern void *__libc_stack_end;
 
 // An unlimited stack still has other mappings below it, though none this near.
-#define MAX_FIRST_STACK (64 * KIB * MIB)
+constexpr size_t MAX_FIRST_STACK = 64 * KIB * MIB;
 
 // glibc would look for this one in /proc, which is slow and may be absent. The program may raise
 // its limit at any time.
@@ -69,7 +69,7 @@ static void notice_return_home(gyre_thread *thread, uintptr_t stack_pointer) {
     return;
   }
   STORE(&thread->fibre->running, false);
-  thread->fibre = NULL;
+  thread->fibre = nullptr;
   thread->stack_low = thread->home.low;
   thread->stack_high = thread->home.high;
 }
@@ -80,7 +80,7 @@ static void stop(gyre_thread *thread, uintptr_t stack_pointer, const ucontext_t 
   stack_t alternate;
   // An alternate stack may be an array on the thread's own, above the frames that are in use.
   bool may_be_elsewhere = thread->handler_depth || !on_own_stack(thread, stack_pointer);
-  if (!may_be_elsewhere || sigaltstack(NULL, &alternate)) return;
+  if (!may_be_elsewhere || sigaltstack(nullptr, &alternate)) return;
   if (stack_pointer - (uintptr_t)alternate.ss_sp < alternate.ss_size) {
     thread->stop.alternate_top = (uintptr_t)alternate.ss_sp + alternate.ss_size;
   } else if (thread->stack_high == (uintptr_t)__libc_stack_end) {
@@ -93,7 +93,7 @@ void gyre_stop_in_handler(gyre_thread *thread, const ucontext_t *context) {
 }
 
 void gyre_stop_at(gyre_thread *thread, void *stack_pointer) {
-  stop(thread, (uintptr_t)stack_pointer, NULL);
+  stop(thread, (uintptr_t)stack_pointer, nullptr);
 }
 
 static void visit_if_in_heap(scan *self, uintptr_t word) {
@@ -147,7 +147,7 @@ static void scan_range(const void *begin, const void *end, void *self) {
 }
 
 void gyre_visit_stack_words(uintptr_t begin, uintptr_t end, gyre_address_fn *visit, void *state) {
-  scan_copy(&(scan){NULL, visit, state, 0, NULL}, begin, end, begin);
+  scan_copy(&(scan){nullptr, visit, state, 0, nullptr}, begin, end, begin);
 }
 
 static void scan_unsafe_range(void *self, uintptr_t begin, uintptr_t end) {
@@ -195,7 +195,7 @@ READS_ANY_MEMORY void gyre_list_fake_frames(const gyre_thread *thread) {
   size_t kept = 0;
   for (size_t i = 0; i < frames->count; i++) {
     fake_frame frame = VECTOR_AT(frames, fake_frame, i);
-    if (!__asan_addr_is_in_fake_stack(thread->fake_stack, frame.low, NULL, NULL) &&
+    if (!__asan_addr_is_in_fake_stack(thread->fake_stack, frame.low, nullptr, nullptr) &&
         points_into(frame, begin, end)) {
       VECTOR_AT(frames, fake_frame, kept++) = frame;
     }

@@ -71,7 +71,7 @@ void gyre_warn_unpublished(gyre_thread *thread, uintptr_t address, const char *u
   union {
     uintptr_t word;
     pid_t id;
-  } read = {0};
+  } read = {};
   if (owner) gyre_try_read(&read.word, &owner->id, 1);  // It may be exiting.
   gyre_warn(thread, GYRE_WARNING_UNPUBLISHED,
             "thread %s %s %#lx, which is local to thread %s; before an object goes to another "

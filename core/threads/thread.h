@@ -93,7 +93,7 @@ typedef struct gyre_thread {
   uint32_t epoch;     // The last cycle whose marking this thread knows to have ended.
   uint32_t status;    // Anyone, atomically.
   uint32_t shut_out;  // Anyone. While it is 1, another thread forks, and this may not enter Gyre.
-  _Alignas(uintptr_t) pid_t id;
+  alignas(uintptr_t) pid_t id;
   pthread_t handle;
   struct gyre_thread *next, **link;  // Under the registry's lock.
   uintptr_t stack_low, stack_high;   // Of the stack that it is on.

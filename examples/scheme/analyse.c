@@ -50,10 +50,10 @@ static node *access_variable(value identifier, node *content, const scope *withi
   }
   node *made;
   if (found.global) {
-    made = new_node(content ? NODE_SET_GLOBAL : NODE_GLOBAL, content != NULL);
+    made = new_node(content ? NODE_SET_GLOBAL : NODE_GLOBAL, content != nullptr);
     made->place = found.global->variable;
   } else {
-    made = new_node(content ? NODE_SET_LOCAL : NODE_LOCAL, content != NULL);
+    made = new_node(content ? NODE_SET_LOCAL : NODE_LOCAL, content != nullptr);
     made->local.index = integer_of(found.meaning);
     for (; within && within != found.home; within = within->outer) made->local.depth++;
   }
@@ -67,7 +67,7 @@ static node *access_variable(value identifier, node *content, const scope *withi
 static const special_form *expand(value *form, const scope *within) {
   enum { MAX_EXPANSIONS = 100000 };
   for (int i = 0; i < MAX_EXPANSIONS; i++) {
-    if (!is_pair(*form)) return NULL;
+    if (!is_pair(*form)) return nullptr;
     move_to(*form);
     value head = car(*form), meaning = is_identifier(head) ? resolve(head, within).meaning : head;
     if (tag_of(meaning) == TAG_KEYWORD) {
@@ -80,7 +80,7 @@ static const special_form *expand(value *form, const scope *within) {
       running.who = name_of(head);
       *form = expand_macro(meaning, *form, within);
     } else {
-      return NULL;
+      return nullptr;
     }
   }
   fail("%s: the expansion does not end", running.who);
@@ -90,7 +90,7 @@ static node *analyse(value form, const scope *within) {
   check_stack(0);
   const special_form *core = expand(&form, within);
   if (core) return core->analyse(cdr(form), within);
-  if (is_identifier(form)) return access_variable(form, NULL, within);
+  if (is_identifier(form)) return access_variable(form, nullptr, within);
   if (!is_pair(form) && !is(form, NIL)) return constant(strip_aliases(form));
   running.who = "procedure call";
   node *call = analyse_each(NODE_CALL, check_list(form, 1, ANY), within);
@@ -164,7 +164,7 @@ static void scan_body(value forms, scope *inner, list_builder *steps) {
 
 // Completes a lambda whose parameters are in `inner`.
 static node *analyse_body(node *lambda, value forms, scope *inner) {
-  list_builder builder = {0};
+  list_builder builder = {};
   scan_body(forms, inner, &builder);
   value steps = finish_list(&builder, NIL);
   if (is(steps, NIL)) fail("a body has no expression");
@@ -252,9 +252,9 @@ value evaluate_form(value form) {
   activity caller = running;
   here = *running.where;
   running.where = &here;
-  const node *code = analyse(form, NULL);
+  const node *code = analyse(form, nullptr);
   running.where = &code->where;
-  value result = evaluate(code, NULL);
+  value result = evaluate(code, nullptr);
   running = caller;
   return result;
 }

@@ -12,8 +12,7 @@ static const gyre_plan_id plan_of_stage[] = {
     [3] = GYRE_PLAN_DEFAULT,
 };
 
-static void on_out_of_memory(size_t bytes, const char *message) {
-  (void)bytes, (void)message;
+static void on_out_of_memory([[maybe_unused]] size_t bytes, [[maybe_unused]] const char *message) {
   out_of_memory();
 }
 
@@ -27,7 +26,7 @@ bool run_with_collector(void *(*run)(void *), void *argument, size_t stack_bytes
   pthread_attr_t attributes;
   pthread_t thread;
   return !pthread_attr_init(&attributes) && !pthread_attr_setstacksize(&attributes, stack_bytes) &&
-         !gyre_thread_create(&thread, &attributes, run, argument) && !pthread_join(thread, NULL);
+         !gyre_thread_create(&thread, &attributes, run, argument) && !pthread_join(thread, nullptr);
 }
 
 #if SCHEME_STAGE >= 2
@@ -43,10 +42,7 @@ void add_roots(slot *first, size_t count) {
   gyre_add_conservative_roots(first, count * sizeof(slot));
 }
 
-void *new_foreign(const foreign_type *type, size_t bytes) {
-  (void)type;
-  return gyre_alloc_conservative(bytes);
-}
+void *new_foreign(const foreign_type *, size_t bytes) { return gyre_alloc_conservative(bytes); }
 
 slot *new_foreign_buffer(size_t count) { return new_slots(count); }
 void free_foreign_buffer(slot *buffer) { (void)buffer; }

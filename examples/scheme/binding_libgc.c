@@ -4,10 +4,7 @@
 
 #include "examples/scheme/memory.h"
 
-static void *on_out_of_memory(size_t bytes) {
-  (void)bytes;
-  out_of_memory();
-}
+static void *on_out_of_memory([[maybe_unused]] size_t bytes) { out_of_memory(); }
 
 bool run_with_collector(void *(*run)(void *), void *argument, size_t stack_bytes) {
   // To recognise every interior pointer, libgc would pad each pair to twice its size.
@@ -22,22 +19,20 @@ bool run_with_collector(void *(*run)(void *), void *argument, size_t stack_bytes
   if (pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, stack_bytes)) {
     return false;
   }
-  return !GC_pthread_create(&thread, &attributes, run, argument) && !GC_pthread_join(thread, NULL);
+  return !GC_pthread_create(&thread, &attributes, run, argument) &&
+         !GC_pthread_join(thread, nullptr);
 }
 
 void add_roots(slot *first, size_t count) { GC_add_roots(first, first + count); }
 uint32_t identity_hash(const void *object) { return (uint32_t)((uintptr_t)object >> 4); }
 
-void *new_foreign(const foreign_type *type, size_t bytes) {
-  (void)type;
-  return GC_MALLOC(bytes);
-}
+void *new_foreign(const foreign_type *, size_t bytes) { return GC_MALLOC(bytes); }
 
 slot *new_foreign_buffer(size_t count) { return new_slots(count); }
 void free_foreign_buffer(slot *buffer) { (void)buffer; }
 
 void add_finalizer(void *object, void (*finalize)(void *object, void *data), void *data) {
-  GC_register_finalizer_no_order(object, finalize, data, NULL, NULL);
+  GC_register_finalizer_no_order(object, finalize, data, nullptr, nullptr);
 }
 
 void run_finalizers(void) { GC_invoke_finalizers(); }

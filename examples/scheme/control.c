@@ -36,13 +36,13 @@ static void unwind_to(const extent *target) {
   while (innermost != target) {
     extent *left = innermost;
     innermost = left->outer;
-    if (left->kind == WIND) apply(left->content, NULL, 0);
+    if (left->kind == WIND) apply(left->content, nullptr, 0);
   }
 }
 
-void leave_all_extents(void) { unwind_to(NULL); }
+void leave_all_extents(void) { unwind_to(nullptr); }
 
-static _Noreturn void jump_to(extent *target, value result) {
+[[noreturn]] static void jump_to(extent *target, value result) {
   unwind_to(target);
   innermost = target->outer;
   target->content = result;
@@ -57,7 +57,7 @@ static bool call_until_jump(extent *inner, value procedure, size_t count) {
 }
 
 bool run_guarded(void (*body)(void *), void *argument) {
-  innermost = NULL;
+  innermost = nullptr;
   if (setjmp(top_level)) return false;
   body(argument);
   return true;
@@ -76,11 +76,11 @@ void abandon(const char *message) {
 
 void out_of_memory(void) { abandon("out of memory"); }
 
-static _Noreturn void report_uncaught(value raised) {
+[[noreturn]] static void report_uncaught(value raised) {
   if (is_kind(raised, KIND_ERROR)) {
     start_report((location){native_of(raised), (int)integer_of(field(raised, ERROR_LINE))});
     value message = field(raised, ERROR_MESSAGE);
-    fputs(tag_of(message) == TAG_STRING ? to_utf8(message, NULL) : describe(message), stderr);
+    fputs(tag_of(message) == TAG_STRING ? to_utf8(message, nullptr) : describe(message), stderr);
     value irritants = field(raised, ERROR_IRRITANTS);
     if (list_length(irritants) > 0) {
       FOR_EACH(rest, irritants) fprintf(stderr, " %s", describe(car(rest)));
@@ -107,10 +107,10 @@ static value raise_value(value raised, bool continuable) {
   fail("an exception handler returned from %s", describe(raised));
 }
 
-static _Noreturn void raise_error(value message, value irritants) {
+[[noreturn]] static void raise_error(value message, value irritants) {
   location where = *running.where;
   raise_value(OBJECT(KIND_ERROR, where.file, message, irritants, integer(where.line)), false);
-  __builtin_unreachable();
+  unreachable();
 }
 
 void fail(const char *format, ...) {
@@ -140,7 +140,7 @@ PRIMITIVE("error-object-message", 1, 1) { return error_field(args[0], ERROR_MESS
 PRIMITIVE("error-object-irritants", 1, 1) { return error_field(args[0], ERROR_IRRITANTS); }
 
 PRIMITIVE("with-exception-handler", 2, 2) {
-  return call_within(&(extent){HANDLER, .content = as_procedure(args[0])}, args[1], NULL, 0);
+  return call_within(&(extent){HANDLER, .content = as_procedure(args[0])}, args[1], nullptr, 0);
 }
 
 // Takes the body, and the clauses as a procedure of what was raised.
@@ -158,7 +158,7 @@ void resume(value continuation, value result) {
 }
 
 static value call_with_escape(value procedure) {
-  extent escape = {ESCAPE, .content = new_object(KIND_CONTINUATION, NULL, NULL, 0)};
+  extent escape = {ESCAPE, .content = new_object(KIND_CONTINUATION, nullptr, nullptr, 0)};
   activity caller = running;
   call_until_jump(&escape, procedure, 1);
   running = caller;
@@ -169,9 +169,9 @@ PRIMITIVE("call/cc", 1, 1) { return call_with_escape(args[0]); }
 PRIMITIVE("call-with-current-continuation", 1, 1) { return call_with_escape(args[0]); }
 
 PRIMITIVE("dynamic-wind", 3, 3) {
-  apply(args[0], NULL, 0);
-  value result = call_within(&(extent){WIND, .content = args[2]}, args[1], NULL, 0);
-  apply(args[2], NULL, 0);
+  apply(args[0], nullptr, 0);
+  value result = call_within(&(extent){WIND, .content = args[2]}, args[1], nullptr, 0);
+  apply(args[2], nullptr, 0);
   return result;
 }
 
@@ -180,7 +180,7 @@ static value convert(value converter, value v) {
 }
 
 value new_parameter(value initial, value converter) {
-  return OBJECT(KIND_PARAMETER, NULL, convert(converter, initial), converter);
+  return OBJECT(KIND_PARAMETER, nullptr, convert(converter, initial), converter);
 }
 
 value parameter_value(value parameter) {
@@ -206,5 +206,5 @@ PRIMITIVE("%parameterize", 1, ANY) {
     value content = convert(field(args[i], PARAMETER_CONVERTER), args[i + 1]);
     entries = cons(cons(args[i], content), entries);
   }
-  return call_within(&(extent){PARAMETERS, .content = entries}, args[0], NULL, 0);
+  return call_within(&(extent){PARAMETERS, .content = entries}, args[0], nullptr, 0);
 }

@@ -19,7 +19,7 @@ static value let_one(value name, value content, value form) {
 
 // Something made from each of the bindings, which are pairs of forms, on the line of the second.
 static value column(value bindings, value (*select)(value)) {
-  list_builder selected = {0};
+  list_builder selected = {};
   FOR_EACH(rest, check_list(bindings, 0, ANY)) {
     push_back(&selected, select(check_list(car(rest), 2, 2)));
     copy_line(tagged(selected.last, TAG_PAIR), cdr(car(rest)));
@@ -61,7 +61,7 @@ static value receive(value producer, value formals, value body) {
 DERIVED_FORM("let-values", 2, ANY) {
   value bindings = check_list(car(operands), 0, ANY), body = cdr(operands);
   if (is(bindings, NIL)) return new_body(body);
-  list_builder thunks = {0}, others = {0};
+  list_builder thunks = {}, others = {};
   FOR_EACH(rest, cdr(bindings)) {
     value thunk = temporary(), entry = check_list(car(rest), 2, 2);
     push_back(&thunks, LIST(thunk, lambda(NIL, cdr(entry))));
@@ -73,7 +73,7 @@ DERIVED_FORM("let-values", 2, ANY) {
 }
 
 DERIVED_FORM("define-values", 2, 2) {
-  list_builder names = {0}, definitions = {0};
+  list_builder names = {}, definitions = {};
   value formals = car(operands), all = temporary();
   for (; is_pair(formals); formals = cdr(formals)) push_back(&names, car(formals));
   value flat = finish_list(&names, is(formals, NIL) ? NIL : LIST(formals));
@@ -131,7 +131,7 @@ DERIVED_FORM("cond", 1, ANY) { return expand_clauses(operands, UNSPECIFIED, with
 
 DERIVED_FORM("case", 2, ANY) {
   value key = temporary();
-  list_builder clauses = {0};
+  list_builder clauses = {};
   FOR_EACH(rest, cdr(operands)) {
     value clause = check_list(car(rest), 2, ANY), test = TRUE;
     if (!is_else(rest, within)) {
@@ -145,7 +145,7 @@ DERIVED_FORM("case", 2, ANY) {
 
 DERIVED_FORM("do", 2, ANY) {
   value loop = temporary(), ending = check_list(cadr(operands), 1, ANY);
-  list_builder bindings = {0}, steps = {0};
+  list_builder bindings = {}, steps = {};
   FOR_EACH(rest, check_list(car(operands), 0, ANY)) {
     value variable = check_list(car(rest), 2, 3);
     push_back(&bindings, LIST(car(variable), cadr(variable)));
@@ -184,13 +184,13 @@ static value quasiquote(value form, int depth, const scope *within) {
 DERIVED_FORM("quasiquote", 1, 1) { return quasiquote(car(operands), 0, within); }
 
 DERIVED_FORM("case-lambda", 0, ANY) {
-  list_builder clauses = {0};
+  list_builder clauses = {};
   FOR_EACH(rest, operands) push_back(&clauses, FORM_STAR("lambda", car(rest)));
   return cons(builtin("%case-lambda"), finish_list(&clauses, NIL));
 }
 
 DERIVED_FORM("parameterize", 2, ANY) {
-  list_builder flat = {0};
+  list_builder flat = {};
   FOR_EACH(rest, check_list(car(operands), 0, ANY)) {
     FOR_EACH(part, check_list(car(rest), 2, 2)) push_back(&flat, car(part));
   }
@@ -216,7 +216,7 @@ DERIVED_FORM("define-record-type", 3, ANY) {
   value name = car(operands), constructor = check_list(cadr(operands), 1, ANY);
   value type = temporary(), record = temporary(), content = temporary();
   value fields = cdr(cddr(operands));
-  list_builder forms = {0}, initial = {0};
+  list_builder forms = {}, initial = {};
   push_back(&forms, FORM("define", type, LIST(builtin("%record-type"), quoted(name))));
   push_back(&forms, FORM("define", name, type));
   push_back(&forms, FORM("define", LIST(car(cddr(operands)), record),

@@ -33,7 +33,7 @@ INLINE slot *local_slot(const node *variable, slot *frame) {
   return &frame[variable->local.index];
 }
 
-static _Noreturn void fail_unbound(const node *variable) {
+[[noreturn]] static void fail_unbound(const node *variable) {
   running.where = &variable->where;
   if (variable->kind == NODE_LOCAL) fail("%s is used before its definition", variable->name);
   fail("unbound variable: %s", variable->name);
@@ -47,7 +47,7 @@ INLINE value operand(const node *code, slot *frame) {
   return result;
 }
 
-static _Noreturn void fail_arity(const char *name, size_t least, size_t most, size_t count) {
+[[noreturn]] static void fail_arity(const char *name, size_t least, size_t most, size_t count) {
   size_t bound = count < least ? least : most;
   const char *qualifier = least == most ? "" : count < least ? "at least " : "at most ";
   fail("%s: expected %s%zu argument%s, got %zu", name, qualifier, bound, bound == 1 ? "" : "s",
@@ -102,12 +102,12 @@ static step enter(value callee, const value *args, size_t count) {
   if (tag_of(callee) == TAG_PRIMITIVE) {
     const primitive *descriptor = descriptor_of(callee);
     value result = call_primitive(descriptor, args, count);
-    return descriptor->style == RETURNS_CALL ? enter_list(result) : (step){NULL, result};
+    return descriptor->style == RETURNS_CALL ? enter_list(result) : (step){nullptr, result};
   }
   if (is_kind(callee, KIND_CONTINUATION)) resume(callee, values_of(args, count));
   if (is_kind(callee, KIND_PARAMETER)) {
     if (count) fail_arity("parameter", 0, 0, count);
-    return (step){NULL, parameter_value(callee)};
+    return (step){nullptr, parameter_value(callee)};
   }
   if (!is_kind(callee, KIND_CASE_LAMBDA)) fail("not a procedure: %s", describe(callee));
   FOR_EACH(rest, field(callee, 0)) {
@@ -238,16 +238,18 @@ value builtin(const char *name) {
 }
 
 value values_of(const value *items, size_t count) {
-  return count == 1 ? items[0] : OBJECT(KIND_VALUES, NULL, list_of(items, count));
+  return count == 1 ? items[0] : OBJECT(KIND_VALUES, nullptr, list_of(items, count));
 }
 
 value values_to_list(value v) { return is_kind(v, KIND_VALUES) ? field(v, 0) : LIST(v); }
 
 PRIMITIVE("procedure?", 1, 1) { return boolean(is_procedure(args[0])); }
 PRIMITIVE("values", 0, ANY) { return values_of(args, count); }
-PRIMITIVE("%case-lambda", 0, ANY) { return OBJECT(KIND_CASE_LAMBDA, NULL, list_of(args, count)); }
+PRIMITIVE("%case-lambda", 0, ANY) {
+  return OBJECT(KIND_CASE_LAMBDA, nullptr, list_of(args, count));
+}
 STYLED_PRIMITIVE("apply", 2, ANY, RETURNS_CALL) { return dotted_list_of(args, count); }
 
 STYLED_PRIMITIVE("call-with-values", 2, 2, RETURNS_CALL) {
-  return cons(args[1], values_to_list(apply(args[0], NULL, 0)));
+  return cons(args[1], values_to_list(apply(args[0], nullptr, 0)));
 }

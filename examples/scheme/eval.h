@@ -77,7 +77,6 @@ extern const primitive *all_primitives;
 value builtin(const char *name);
 
 #define ANY SIZE_MAX
-#define UNUSED __attribute__((unused))
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 
@@ -93,10 +92,10 @@ value builtin(const char *name);
 #define PRIMITIVE(name, least, most) STYLED_PRIMITIVE(name, least, most, RETURNS_VALUE)
 #define STYLED_PRIMITIVE(name, least, most, style) \
   PRIMITIVE_(name, least, most, style, JOIN(primitive_, __COUNTER__))
-#define PRIMITIVE_(name, least, most, style, id)                            \
-  static value id(const value *args, size_t count);                         \
-  ENLIST(primitive, all_primitives, id, name, least, most, style, id, NULL) \
-  static value id(UNUSED const value *args, UNUSED size_t count)
+#define PRIMITIVE_(name, least, most, style, id)                               \
+  static value id(const value *args, size_t count);                            \
+  ENLIST(primitive, all_primitives, id, name, least, most, style, id, nullptr) \
+  static value id([[maybe_unused]] const value *args, [[maybe_unused]] size_t count)
 
 // Defines the primitives PREFIX=SUFFIX, PREFIX<SUFFIX and so on, from a function like strcmp.
 #define COMPARISONS(prefix, suffix, compare)   \
@@ -120,10 +119,10 @@ typedef struct {
 extern activity running;
 
 // Raises an error that the program may catch.
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void fail(const char *format, ...);
 
 // Reports an error, and returns to the top level with no handler called: there may be no room.
-_Noreturn void abandon(const char *message);
+[[noreturn]] void abandon(const char *message);
 
 // Calls `body` as the top level. Returns false if an error, which has been printed, ended it.
 bool run_guarded(void (*body)(void *), void *argument);
@@ -138,7 +137,7 @@ INLINE void check_stack(size_t bytes_wanted) {
 
 value values_of(const value *items, size_t count);
 value values_to_list(value v);
-_Noreturn void resume(value continuation, value result);
+[[noreturn]] void resume(value continuation, value result);
 void leave_all_extents(void);
 
 value new_parameter(value initial, value converter);

@@ -31,7 +31,7 @@ value dotted_list_of(const value *items, size_t count) {
 
 // Brent's cycle detection, on pointers, which can be compared with ==.
 ptrdiff_t count_pairs(value list, value *tail) {
-  const pair *landmark = NULL;
+  const pair *landmark = nullptr;
   ptrdiff_t count = 0;
   for (*tail = list; is_pair(*tail); count++) {
     const pair *cell = use(*tail);
@@ -56,7 +56,7 @@ size_t as_list(value list) {
 
 value append_two(value front, value back) {
   as_list(front);
-  list_builder copy = {0};
+  list_builder copy = {};
   FOR_EACH(rest, front) push_back(&copy, car(rest));
   return finish_list(&copy, back);
 }
@@ -170,15 +170,15 @@ static value traverse(const value *args, size_t count, const char *to_list, list
   }
 }
 
-PRIMITIVE("for-each", 2, ANY) { return traverse(args, count, NULL, NULL); }
-PRIMITIVE("vector-for-each", 2, ANY) { return traverse(args, count, "vector->list", NULL); }
-PRIMITIVE("string-for-each", 2, ANY) { return traverse(args, count, "string->list", NULL); }
-PRIMITIVE("map", 2, ANY) { return traverse(args, count, NULL, &(list_builder){0}); }
+PRIMITIVE("for-each", 2, ANY) { return traverse(args, count, nullptr, nullptr); }
+PRIMITIVE("vector-for-each", 2, ANY) { return traverse(args, count, "vector->list", nullptr); }
+PRIMITIVE("string-for-each", 2, ANY) { return traverse(args, count, "string->list", nullptr); }
+PRIMITIVE("map", 2, ANY) { return traverse(args, count, nullptr, &(list_builder){}); }
 
 PRIMITIVE("vector-map", 2, ANY) {
-  return list_to_vector(traverse(args, count, "vector->list", &(list_builder){0}));
+  return list_to_vector(traverse(args, count, "vector->list", &(list_builder){}));
 }
 
 PRIMITIVE("string-map", 2, ANY) {
-  return list_to_string(traverse(args, count, "string->list", &(list_builder){0}));
+  return list_to_string(traverse(args, count, "string->list", &(list_builder){}));
 }

@@ -156,7 +156,7 @@ static value instantiate(expansion *self, value template, value matches) {
     self->escaped = false;
     return form;
   }
-  list_builder out = {0};
+  list_builder out = {};
   while (is_pair(template)) {
     value item = car(template);
     int64_t ellipses = 0;

@@ -25,8 +25,8 @@ static struct {
   char **arguments;  // From FILE on.
 } options = {.stack_bytes = (size_t)64 * MIB};
 
-static _Noreturn void finish(int status) {
-  if (fflush(NULL)) {
+[[noreturn]] static void finish(int status) {
+  if (fflush(nullptr)) {
     perror("scheme: cannot write");
     status = EXIT_FAILURE;
   }
@@ -34,7 +34,7 @@ static _Noreturn void finish(int status) {
   exit(status);
 }
 
-static void start_up(UNUSED void *unused) {
+static void start_up(void *) {
   define_builtins();
   define_standard_ports();
 }
@@ -94,12 +94,12 @@ static bool run_prompt(void) {
   return ok;
 }
 
-static void *run(UNUSED void *unused) {
+static void *run(void *) {
   static const location start = {"scheme", 0};
   stack_limit = (uintptr_t)__builtin_frame_address(0) - options.stack_bytes;
   running = (activity){&start, "load"};
   char *path = options.arguments[0];
-  bool ok = run_guarded(start_up, NULL) && (path ? run_guarded(run_file, path) : run_prompt());
+  bool ok = run_guarded(start_up, nullptr) && (path ? run_guarded(run_file, path) : run_prompt());
   finish(ok ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
@@ -113,7 +113,7 @@ static bool parse_option(const char *option) {
   return !*end && size >= 1 && size <= 4096;
 }
 
-int main(UNUSED int argc, char **argv) {
+int main([[maybe_unused]] int argc, char **argv) {
   for (argv++; *argv && **argv == '-'; argv++) {
     if (!strcmp(*argv, "--help")) return fputs(usage, stdout) == EOF;
     if (parse_option(*argv)) continue;
@@ -125,13 +125,13 @@ int main(UNUSED int argc, char **argv) {
   const char *directory = getenv("BUILD_WORKING_DIRECTORY");
   if (directory && chdir(directory)) perror(directory);
   setlocale(LC_CTYPE, "C.UTF-8");
-  run_with_collector(run, NULL, options.stack_bytes + STACK_RESERVE);
+  run_with_collector(run, nullptr, options.stack_bytes + STACK_RESERVE);
   fputs("scheme: cannot start a thread with a stack of that size\n", stderr);
   return EXIT_FAILURE;
 }
 
 PRIMITIVE("command-line", 0, 0) {
-  list_builder words = {0};
+  list_builder words = {};
   for (char **word = options.arguments; *word; word++) push_back(&words, string_from(*word));
   return words.last ? finish_list(&words, NIL) : LIST(string_from("scheme"));
 }
@@ -144,7 +144,7 @@ PRIMITIVE("exit", 0, 1) {
 }
 
 PRIMITIVE("get-environment-variable", 1, 1) {
-  const char *text = getenv(to_utf8(args[0], NULL));
+  const char *text = getenv(to_utf8(args[0], nullptr));
   return text ? string_from(text) : FALSE;
 }
 

@@ -12,7 +12,6 @@
 #ifndef GYRE_EXAMPLES_SCHEME_MEMORY_H_
 #define GYRE_EXAMPLES_SCHEME_MEMORY_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -49,6 +48,6 @@ void collect_garbage(void);
 void print_statistics(FILE *file);
 
 // The interpreter defines this, and the binding calls it.
-_Noreturn void out_of_memory(void);
+[[noreturn]] void out_of_memory(void);
 
 #endif  // GYRE_EXAMPLES_SCHEME_MEMORY_H_

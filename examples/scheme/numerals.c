@@ -25,9 +25,9 @@ static void format_real(double number, char text[NUMBER_TEXT_SIZE]) {
   int decimals = 0;
   do {
     snprintf(text, NUMBER_TEXT_SIZE, "%.*e", decimals, number);
-  } while (strtod(text, NULL) != number && ++decimals < 17);
+  } while (strtod(text, nullptr) != number && ++decimals < 17);
   char *mark = strchr(text, 'e');
-  int exponent = (int)strtol(mark + 1, NULL, 10), places = decimals - exponent;
+  int exponent = (int)strtol(mark + 1, nullptr, 10), places = decimals - exponent;
   if (exponent >= -7 && exponent < 21) {
     snprintf(text, NUMBER_TEXT_SIZE, "%.*f", places < 1 ? 1 : places, number);
   } else {
@@ -50,14 +50,14 @@ static size_t count_digits(const char *text, int radix) {
 value parse_number(const char *text, int radix) {
   static const char prefixes[] = "bodx";
   static const int radices[] = {2, 8, 10, 16};
-  const char *prefix = *text == '#' && text[1] ? strchr(prefixes, text[1] | 0x20) : NULL;
+  const char *prefix = *text == '#' && text[1] ? strchr(prefixes, text[1] | 0x20) : nullptr;
   if (prefix) radix = radices[prefix - prefixes], text += 2;
   const char *body = text + (*text == '+' || *text == '-');
   if (body > text && !strcmp(body, "inf.0")) return real(*text == '-' ? -INFINITY : INFINITY);
   if (body > text && !strcmp(body, "nan.0")) return real(NAN);
   const char *end = body + count_digits(body, radix);
   if (end > body && !*end) {
-    long long n = strtoll(text, NULL, radix);
+    long long n = strtoll(text, nullptr, radix);
     if (n > MAX_INTEGER || n < -MAX_INTEGER - 1) fail("integer overflow: %s", text);
     return integer(n);
   }

@@ -57,12 +57,12 @@ int32_t next_character(stream *input) {
 // Returns false if what was written could not be delivered.
 static bool close_stream(stream *self) {
   FILE *file = self->file;
-  self->file = NULL;
+  self->file = nullptr;
   if (!file) return true;
   return (file == stdin || file == stdout || file == stderr ? fflush(file) : fclose(file)) == 0;
 }
 
-static void finalize_port(UNUSED void *port, void *data) {
+static void finalize_port([[maybe_unused]] void *port, void *data) {
   stream *self = data;
   if (!close_stream(self)) fprintf(stderr, "cannot write to a dropped port: %s\n", strerror(errno));
   free(self->text);
@@ -72,7 +72,7 @@ static void finalize_port(UNUSED void *port, void *data) {
 // The port comes before its file, so that running out of memory cannot leak a descriptor.
 static value new_port(bool is_input, const char *name) {
   run_finalizers();
-  object *port = use(new_object(KIND_PORT, NULL, NULL, 0));
+  object *port = use(new_object(KIND_PORT, nullptr, nullptr, 0));
   stream *self = malloc(sizeof *self);
   if (!self) out_of_memory();
   *self = (stream){.is_input = is_input, .where = {name, 1}};
@@ -174,7 +174,7 @@ static value character_or_end(int32_t c) { return c == EOF ? END_OF_FILE : chara
 
 static value read_text(stream *input, size_t limit, int32_t terminator) {
   if (limit && peek_character(input) == EOF) return END_OF_FILE;
-  list_builder text = {0};
+  list_builder text = {};
   for (int32_t c; limit-- && (c = next_character(input)) != EOF && c != terminator;) {
     push_back(&text, character(c));
   }
@@ -204,7 +204,7 @@ PRIMITIVE("call-with-output-file", 2, 2) {
 // As in Guile, a relative name starts from the file that has the call.
 PRIMITIVE("load", 1, 1) {
   const char *name = as_path(args[0]), *caller = running.where->file;
-  const char *slash = *name == '/' ? NULL : strrchr(caller, '/');
+  const char *slash = *name == '/' ? nullptr : strrchr(caller, '/');
   int directory_length = slash ? (int)(slash + 1 - caller) : 0;
   char path[PATH_MAX];
   if (snprintf(path, sizeof path, "%.*s%s", directory_length, caller, name) >= PATH_MAX) {

@@ -36,7 +36,9 @@ static void replace_buffer(queue *self, slot *items, size_t capacity) {
   free_foreign_buffer(old);
 }
 
-static void finalize_queue(void *object, UNUSED void *data) { replace_buffer(object, NULL, 0); }
+static void finalize_queue(void *object, [[maybe_unused]] void *data) {
+  replace_buffer(object, nullptr, 0);
+}
 
 static queue *as_nonempty_queue(value v) {
   queue *self = as_kind(v, KIND_QUEUE);
@@ -48,7 +50,7 @@ PRIMITIVE("make-q", 0, 0) {
   run_finalizers();
   queue *self = new_foreign(&queue_type, sizeof(queue));
   self->kind = KIND_QUEUE;
-  add_finalizer(self, finalize_queue, NULL);
+  add_finalizer(self, finalize_queue, nullptr);
   return tagged(self, TAG_OBJECT);
 }
 
@@ -56,7 +58,7 @@ PRIMITIVE("enq!", 2, 2) {
   queue *self = as_kind(args[0], KIND_QUEUE);
   if (self->count == self->capacity) {
     size_t capacity = self->capacity ? 2 * self->capacity : FIRST_CAPACITY;
-    slot *items = capacity <= MAX_CAPACITY ? new_foreign_buffer(capacity) : NULL;
+    slot *items = capacity <= MAX_CAPACITY ? new_foreign_buffer(capacity) : nullptr;
     if (!items) out_of_memory();
     replace_buffer(self, items, capacity);
   }

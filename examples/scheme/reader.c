@@ -7,7 +7,7 @@
 
 const character_name character_names[] = {
     {"alarm", 7}, {"backspace", 8}, {"delete", 127}, {"escape", 27}, {"newline", 10},
-    {"null", 0},  {"return", 13},   {"space", 32},   {"tab", 9},     {NULL, 0},
+    {"null", 0},  {"return", 13},   {"space", 32},   {"tab", 9},     {nullptr, 0},
 };
 
 // Tokens that are no data.
@@ -25,8 +25,8 @@ typedef struct {
 
 static value read_item(reader *self);
 
-static _Noreturn void fail_at(const reader *self, int line, const char *problem,
-                              const char *detail) {
+[[noreturn]] static void fail_at(const reader *self, int line, const char *problem,
+                                 const char *detail) {
   static location where;
   where = (location){self->input->where.file, line};
   if (is_true(self->lines)) running.where = &where;
@@ -44,7 +44,7 @@ static value read_required(reader *self, const char *after) {
 
 static value read_list(reader *self) {
   int opened = self->line;
-  list_builder items = {0};
+  list_builder items = {};
   value tail = NIL, item;
   while (!is(item = read_item(self), CLOSE)) {
     if (is(item, END_OF_FILE)) fail_at(self, opened, "this ( is never closed", "");
@@ -70,7 +70,7 @@ static bool is_delimiter(int32_t c) {
 }
 
 static value read_word(reader *self, int32_t first) {
-  list_builder word = {0};
+  list_builder word = {};
   push_back(&word, character(first));
   while (!is_delimiter(peek_character(self->input))) {
     push_back(&word, character(next_character(self->input)));
@@ -92,10 +92,10 @@ static int32_t read_escape(reader *self) {
   static const char letters[] = "abtnr\"\\|", meanings[] = "\a\b\t\n\r\"\\|";
   stream *input = self->input;
   int32_t c = next_character(input);
-  const char *known = c > 0 && c < 128 ? strchr(letters, c) : NULL;
+  const char *known = c > 0 && c < 128 ? strchr(letters, c) : nullptr;
   if (known) return meanings[known - letters];
   if (c == 'x') {
-    char digits[10] = {0};
+    char digits[10] = {};
     for (size_t i = 0; i + 1 < sizeof digits && (c = next_character(input)) != ';'; i++) {
       digits[i] = (char)(c > 0 && c < 128 && isxdigit(c) ? c : '?');
     }
@@ -108,7 +108,7 @@ static int32_t read_escape(reader *self) {
 }
 
 static value read_quoted(reader *self, char quote) {
-  list_builder text = {0};
+  list_builder text = {};
   for (int32_t c; (c = next_character(self->input)) != quote;) {
     if (c == EOF) fail_at(self, self->line, "nothing closes this ", (char[]){quote, 0});
     if (c == '\\') c = read_escape(self);
@@ -121,7 +121,7 @@ static value read_character(reader *self) {
   int32_t first = next_character(self->input);
   if (first == EOF) fail_at(self, self->line, "expected a character after #\\", "");
   if (is_delimiter(first) || is_delimiter(peek_character(self->input))) return character(first);
-  const char *name = to_utf8(read_word(self, first), NULL);
+  const char *name = to_utf8(read_word(self, first), nullptr);
   for (const character_name *known = character_names; known->name; known++) {
     if (!strcmp(name, known->name)) return character(known->code);
   }

@@ -16,8 +16,8 @@ static slot *record_slot(const value *args) {
   return &((object *)use(args[1]))->fields[integer_of(args[2])];
 }
 
-PRIMITIVE("%record", 1, ANY) { return new_object(KIND_RECORD, NULL, args, count); }
-PRIMITIVE("%record-type", 1, 1) { return new_object(KIND_RECORD_TYPE, NULL, args, count); }
+PRIMITIVE("%record", 1, ANY) { return new_object(KIND_RECORD, nullptr, args, count); }
+PRIMITIVE("%record-type", 1, 1) { return new_object(KIND_RECORD_TYPE, nullptr, args, count); }
 PRIMITIVE("%record?", 2, 2) { return boolean(has_type(args[1], args[0])); }
 STYLED_PRIMITIVE("%record-ref", 3, 3, BLAMES_CALLER) { return get(record_slot(args)); }
 
@@ -29,7 +29,7 @@ STYLED_PRIMITIVE("%record-set!", 4, 4, BLAMES_CALLER) {
 // A promise holds (#t . value) or (#f . thunk). A chain of delay-force comes to share one such
 // pair, and so is forced in constant space.
 static value new_promise(value done, value content) {
-  return OBJECT(KIND_PROMISE, NULL, cons(done, content));
+  return OBJECT(KIND_PROMISE, nullptr, cons(done, content));
 }
 
 PRIMITIVE("%promise", 2, 2) { return new_promise(args[0], args[1]); }
@@ -43,7 +43,7 @@ PRIMITIVE("force", 1, 1) {
   value promise = args[0];
   if (!is_kind(promise, KIND_PROMISE)) return promise;
   while (!is_true(car(field(promise, 0)))) {
-    value next = apply(cdr(field(promise, 0)), NULL, 0), state = field(promise, 0);
+    value next = apply(cdr(field(promise, 0)), nullptr, 0), state = field(promise, 0);
     if (is_true(car(state))) break;
     as_kind(next, KIND_PROMISE);
     copy_slots(&as_pair(state)->car, &as_pair(field(next, 0))->car, 2);

@@ -25,7 +25,7 @@ value strip_aliases(value form) {
   if (!has_alias(form)) return form;
   if (tag_of(form) == TAG_VECTOR) return list_to_vector(strip_aliases(vector_to_list(form)));
   if (!is_pair(form)) return strip_aliases(field(form, 0));
-  list_builder copy = {0};
+  list_builder copy = {};
   for (; is_pair(form); form = cdr(form)) push_back(&copy, strip_aliases(car(form)));
   return finish_list(&copy, strip_aliases(form));
 }
@@ -47,11 +47,11 @@ const char *name_of(value identifier) { return global_of(identifier)->spelling; 
 binding resolve(value identifier, const scope *within) {
   for (const scope *at = within; at; at = at->outer) {
     value entry = find_entry(identifier, at->names);
-    if (is_true(entry)) return (binding){at, NULL, cdr(entry)};
+    if (is_true(entry)) return (binding){at, nullptr, cdr(entry)};
   }
   if (is_kind(identifier, KIND_ALIAS)) return resolve(field(identifier, 0), native_of(identifier));
   global *found = global_of(identifier);
-  return (binding){NULL, found, get(found->syntax)};
+  return (binding){nullptr, found, get(found->syntax)};
 }
 
 bool same_binding(binding a, binding b) {

@@ -40,9 +40,9 @@ static void insert(symbol *entry, uint32_t hash) {
 // Drops the dead, and sizes the table for the living: it shrinks as well as grows.
 static void rebuild(void) {
   size_t old_capacity = table.capacity, living = 0;
-  const weak_slot *old_symbols = old_capacity ? use(get(&table.symbols)) : NULL;
-  const uint32_t *old_hashes = old_capacity ? use(get(&table.hashes)) : NULL;
-  for (size_t i = 0; i < old_capacity; i++) living += get_weak(&old_symbols[i]) != NULL;
+  const weak_slot *old_symbols = old_capacity ? use(get(&table.symbols)) : nullptr;
+  const uint32_t *old_hashes = old_capacity ? use(get(&table.hashes)) : nullptr;
+  for (size_t i = 0; i < old_capacity; i++) living += get_weak(&old_symbols[i]) != nullptr;
   size_t capacity = MIN_CAPACITY + 3 * living;
   weak_slot *symbols = new_weak_slots(capacity);
   uint32_t *hashes = new_bytes(capacity * sizeof *hashes);
@@ -62,7 +62,7 @@ value intern(const char *name, size_t length) {
   const uint32_t *hashes = use(get(&table.hashes));
   uint32_t hash = hash_bytes(name, length) | 1U << 31;
   for (size_t at = hash % table.capacity; hashes[at]; at = (at + 1) % table.capacity) {
-    const symbol *entry = hashes[at] == hash ? get_weak(&symbols[at]) : NULL;
+    const symbol *entry = hashes[at] == hash ? get_weak(&symbols[at]) : nullptr;
     if (entry && entry->length == length && !memcmp(entry->name, name, length)) {
       return tagged(entry, TAG_SYMBOL);
     }

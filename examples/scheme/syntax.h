@@ -52,12 +52,12 @@ extern const special_form *all_special_forms;
 #define SPECIAL_FORM_(result, member, name, least, most, id)                     \
   static result id(value operands, const scope *within);                         \
   ENLIST(special_form, all_special_forms, id, name, least, most, .member = (id)) \
-  static result id(UNUSED value operands, UNUSED const scope *within)
+  static result id([[maybe_unused]] value operands, [[maybe_unused]] const scope *within)
 
 // A form's keyword as a value, which no variable of the program can shadow.
 value keyword(const char *name);
 
-_Noreturn void bad_syntax(value form);
+[[noreturn]] void bad_syntax(value form);
 
 // Returns `form` if it is a list whose length is within the bounds.
 value check_list(value form, size_t least, size_t most);

@@ -22,7 +22,7 @@ static uint32_t equal_hash(value v, int *budget) {
     hash = hash_bytes(text->characters, text->length * sizeof(uint32_t));
   } else if (tag_of(v) == TAG_VECTOR) {
     const vector *parts = use(v);
-    for (size_t i = 0; i<parts->length && * budget> 0; i++) {
+    for (size_t i = 0; i < parts->length && *budget > 0; i++) {
       hash = mix(hash) + equal_hash(get(&parts->items[i]), budget);
     }
   } else if (is_pair(v)) {
@@ -36,7 +36,7 @@ static uint32_t equal_hash(value v, int *budget) {
 
 static value make_table(bool structural) {
   value buckets = tagged(new_vector(FIRST_BUCKETS, NIL), TAG_VECTOR);
-  return OBJECT(KIND_TABLE, NULL, buckets, integer(0), boolean(structural));
+  return OBJECT(KIND_TABLE, nullptr, buckets, integer(0), boolean(structural));
 }
 
 value new_table(void) { return make_table(false); }
@@ -103,7 +103,7 @@ static value get_or_call(value table, value key, const value *thunk) {
   value found = table_get(table, key);
   if (!is(found, NOTHING)) return found;
   if (!thunk) reject("key that is in the table", key);
-  return apply(*thunk, NULL, 0);
+  return apply(*thunk, nullptr, 0);
 }
 
 static value update(const value *args, value old) {
@@ -143,7 +143,7 @@ PRIMITIVE("hash-table-size", 1, 1) {
 }
 
 PRIMITIVE("hash-table-ref", 2, 3) {
-  return get_or_call(args[0], args[1], count > 2 ? &args[2] : NULL);
+  return get_or_call(args[0], args[1], count > 2 ? &args[2] : nullptr);
 }
 
 PRIMITIVE("hash-table-set!", 3, 3) {
@@ -152,7 +152,7 @@ PRIMITIVE("hash-table-set!", 3, 3) {
 }
 
 PRIMITIVE("hash-table-update!", 3, 4) {
-  return update(args, get_or_call(args[0], args[1], count > 3 ? &args[3] : NULL));
+  return update(args, get_or_call(args[0], args[1], count > 3 ? &args[3] : nullptr));
 }
 
 PRIMITIVE("hash-table-update!/default", 4, 4) {

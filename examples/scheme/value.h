@@ -26,7 +26,7 @@ typedef enum {
 #define NIL CONSTANT(2)
 #define UNSPECIFIED CONSTANT(3)
 #define END_OF_FILE CONSTANT(4)
-#define NOTHING ((value){0})  // What a new slot holds. No program ever sees it.
+#define NOTHING ((value){})  // What a new slot holds. No program ever sees it.
 
 #define MAX_INTEGER (INT64_MAX >> 2)
 #define MAX_LENGTH ((size_t)1 << 48)  // No size overflows below this.
@@ -86,7 +86,7 @@ LAYOUT(object);
 extern const char *const kind_names[];
 
 // Raises an error that names the running primitive.
-_Noreturn void reject(const char *expected, value got);
+[[noreturn]] void reject(const char *expected, value got);
 
 INLINE value tagged(const void *address, tag t) { return (value){(uintptr_t)address | t}; }
 INLINE tag tag_of(value v) { return (tag)(v.bits & TAG_MASK); }

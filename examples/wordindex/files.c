@@ -22,8 +22,8 @@ static void add_file(const char *path) {
 }
 
 size_t find_files(const char *root) {
-  FTS *walk =
-      fts_open((char *[]){(char *)root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+  FTS *walk = fts_open((char *[]){(char *)root, nullptr},
+                       FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, nullptr);
   if (!walk) err(EXIT_FAILURE, "cannot read '%s'", root);
   for (FTSENT *entry; (entry = fts_read(walk));) {
     int info = entry->fts_info;

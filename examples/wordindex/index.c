@@ -16,7 +16,7 @@ static struct shard {
 
 void index_create(void) {
   for (size_t i = 0; i < SHARD_COUNT; i++) {
-    pthread_mutex_init(&shards[i].lock, NULL);
+    pthread_mutex_init(&shards[i].lock, nullptr);
     GYRE_STORE(shards[i].terms, table_new());
   }
 }
@@ -53,7 +53,7 @@ static void unlink_posting(const posting *self) {
 }
 
 void index_add(source_file *file, const table *words) {
-  for (term *word = NULL; (word = table_next(words, word));) {
+  for (term *word = nullptr; (word = table_next(words, word));) {
     posting *added = GYRE_NEW(posting);
     added->count = word->count;
     GYRE_STORE(added->next_in_file, GYRE_LOAD(file->postings));
@@ -67,7 +67,7 @@ void index_add(source_file *file, const table *words) {
 void index_drop(source_file *file) {
   for (posting *first; (first = GYRE_LOAD(file->postings));) {
     GYRE_STORE(file->postings, GYRE_LOAD(first->next_in_file));
-    GYRE_STORE(first->next_in_file, NULL);
+    GYRE_STORE(first->next_in_file, nullptr);
     unlink_posting(first);
   }
 }
@@ -97,7 +97,7 @@ size_t index_rank(usage *commonest, size_t room) {
   size_t seen = 0;
   for (size_t i = 0; i < SHARD_COUNT; i++) {
     const table *terms = GYRE_LOAD(shards[i].terms);
-    for (term *word = NULL; (word = table_next(terms, word)); seen++) {
+    for (term *word = nullptr; (word = table_next(terms, word)); seen++) {
       usage next = usage_of(word);
       size_t place = seen < room ? seen : room;
       for (; place && ranks_before(next, commonest[place - 1]); place--) {

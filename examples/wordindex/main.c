@@ -28,20 +28,20 @@ static atomic_bool querying;
 
 static void start_threads(pthread_t *threads, size_t count, void *(*run)(void *), void *argument) {
   for (size_t i = 0; i < count; i++) {
-    errno = gyre_thread_create(&threads[i], NULL, run, argument);
+    errno = gyre_thread_create(&threads[i], nullptr, run, argument);
     if (errno) err(EXIT_FAILURE, "cannot start a thread");
   }
 }
 
 static void join_threads(const pthread_t *threads, size_t count) {
-  for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < count; i++) pthread_join(threads[i], nullptr);
 }
 
 typedef void file_job(size_t number);
 
 static void *take_files(void *job) {
   for (size_t number; (number = next_file++) < file_count;) (*(file_job **)job)(number);
-  return NULL;
+  return nullptr;
 }
 
 static void for_each_file(file_job *job) {
@@ -80,7 +80,7 @@ static void *answer_queries(void *unused) {
 }
 
 static void print_files(const char *root) {
-  size_t counts[KIND_COUNT] = {0};
+  size_t counts[KIND_COUNT] = {};
   for (size_t i = 0; i < file_count; i++) counts[file_at(i)->kind]++;
   if (!counts[TEXT]) errx(EXIT_FAILURE, "found no text files in '%s'", root);
   printf("Indexed %zu text files; skipped %zu binary and %zu unreadable.\n", counts[TEXT],
@@ -135,7 +135,7 @@ static size_t parse_count(int option, const char *text, long most) {
   return (size_t)count;
 }
 
-static _Noreturn void exit_with_help(int status) {
+[[noreturn]] static void exit_with_help(int status) {
   fputs(help, status ? stderr : stdout);
   exit(status);
 }
@@ -166,7 +166,7 @@ int main(int argc, char **argv) {
 
   pthread_t queriers[QUERY_THREADS];
   querying = true;
-  start_threads(queriers, QUERY_THREADS, answer_queries, NULL);
+  start_threads(queriers, QUERY_THREADS, answer_queries, nullptr);
   for_each_file(index_afresh);
   printf("Dropped and re-indexed them all, beside %zu queries.\n", (size_t)query_count);
   print_commonest();

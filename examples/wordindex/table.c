@@ -67,7 +67,7 @@ void table_remove(table *self, const term *entry) {
 }
 
 term *table_next(const table *self, const term *previous) {
-  term *entry = previous ? GYRE_LOAD(previous->next) : NULL;
+  term *entry = previous ? GYRE_LOAD(previous->next) : nullptr;
   if (entry) return entry;
   size_t i = previous ? bucket_number(self, previous->text) + 1 : 0;
   while (!entry && i < self->bucket_count) entry = GYRE_LOAD(GYRE_LOAD(self->buckets)[i++]);

@@ -29,7 +29,7 @@ static size_t fill(reader *self) {
 static wint_t take_utf8(reader *self, size_t left) {
   const unsigned char *first = self->bytes + self->at;
   wchar_t character = *first;
-  size_t length = *first < 0x80 ? 1 : mbrtowc(&character, (char *)first, left, &(mbstate_t){0});
+  size_t length = *first < 0x80 ? 1 : mbrtowc(&character, (char *)first, left, &(mbstate_t){});
   self->at += length <= left ? length : 1;
   return length <= left ? (wint_t)character : *first;
 }
@@ -55,7 +55,7 @@ static bool is_in_word(wint_t character) {
 
 static size_t put_utf8(char *to, wint_t character) {
   *to = (char)character;
-  return character < 0x80 ? 1 : wcrtomb(to, (wchar_t)character, &(mbstate_t){0});
+  return character < 0x80 ? 1 : wcrtomb(to, (wchar_t)character, &(mbstate_t){});
 }
 
 // No other thread ever sees this table, so it lives and dies in the thread's own nursery.
@@ -75,17 +75,17 @@ static table *read_words(reader *self) {
     length = 0;
     if (character == WEOF) return words;
   }
-  return NULL;
+  return nullptr;
 }
 
 table *count_words(const char *path) {
   reader self = {.file = fopen(path, "rb")};
-  if (!self.file) return NULL;
+  if (!self.file) return nullptr;
   if (fill(&self) >= 2 && !memcmp(self.bytes, "\xff\xfe", 2)) self.encoding = UTF_16_LITTLE;
   if (fill(&self) >= 2 && !memcmp(self.bytes, "\xfe\xff", 2)) self.encoding = UTF_16_BIG;
   table *words = read_words(&self);
   int error = ferror(self.file) ? errno : 0;
   fclose(self.file);
   errno = error;
-  return error ? NULL : words;
+  return error ? nullptr : words;
 }

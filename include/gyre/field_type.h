@@ -91,16 +91,31 @@ gyre_untagged_<Kind> gyre_untagged_of_(const gyre_field<Value, Kind> &);
   __builtin_choose_expr(GYRE_MAY_BE_FIELDS_(member), GYRE_FIRST_OF_(member), \
                         *(gyre_tagged_field *)0)
 
-// C only warns when pointer types differ, so the conversion is checked here.
+#if __STDC_VERSION__ >= 202311L
+#define GYRE_NULLPTR_AS_NULL_(name) _Generic(name, __typeof__(nullptr): (void *)0, default: name)
+#else
+#define GYRE_NULLPTR_AS_NULL_(name) name
+#endif
+
+#define GYRE_SAME_TARGET_(a, b) __builtin_types_compatible_p(__typeof__(*(a)), __typeof__(*(b)))
+
+// Compilers let some bad conversions pass with a warning, so the conversion is checked here.
 #define GYRE_CHECKED_VALUE_(name, field, value)                                                 \
   GYRE_CHECK_FIELD_(field);                                                                     \
-  __auto_type name = (value);                                                                   \
+  __auto_type name = __extension__({                                                            \
+    __auto_type GYRE_GIVEN_ = (value);                                                          \
+    GYRE_NULLPTR_AS_NULL_(GYRE_GIVEN_);                                                         \
+  });                                                                                           \
   _Static_assert(GYRE_IS_POINTER_(name),                                                        \
                  "the value must be a pointer or NULL; read a field with GYRE_LOAD");           \
+  _Static_assert(GYRE_SAME_TARGET_(name, (field).gyre_value[0]) ||                              \
+                     GYRE_SAME_TARGET_(name, (void *)0) ||                                      \
+                     GYRE_SAME_TARGET_((field).gyre_value[0], (void *)0),                       \
+                 "a GYRE_FIELD(T) takes a T *, and this value has another type");               \
   _Static_assert(__builtin_types_compatible_p(__typeof__(name), void *) ||                      \
                      __builtin_types_compatible_p(__typeof__(1 ? (field).gyre_value[0] : name), \
                                                   GYRE_VALUE_TYPE_(field)),                     \
-                 "a GYRE_FIELD(T) takes a T *, and this value has another type")
+                 "a GYRE_FIELD(T) takes a T *, and this value has a qualifier that T lacks")
 
 #endif
 
@@ -118,5 +133,12 @@ gyre_untagged_<Kind> gyre_untagged_of_(const gyre_field<Value, Kind> &);
 
 // A reference with tag bits, or an immediate, as gyre_options.tagging tells them apart.
 typedef GYRE_FIELD_OF_(struct gyre_tagged_value *, GYRE_KIND_TAGGED, "") gyre_tagged_field;
+
+// The macros' variables. Where one macro is inside another they hide each other, and -Wshadow is
+// silent only on names from a system header.
+#pragma GCC system_header
+#define GYRE_GIVEN_ gyre_given_
+#define GYRE_VALUE_ gyre_value_
+#define GYRE_OLD_ gyre_old_
 
 #endif  // GYRE_FIELD_TYPE_H_

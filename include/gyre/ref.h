@@ -61,23 +61,20 @@ GYRE_END_DECLARATIONS
 // These work on every kind of field.
 #define GYRE_RECORD(field) gyre_ref_from_bits(gyre_read_word(&(field), GYRE_KIND_OF_(field)))
 
-#define GYRE_STORE_REF(field, ref) \
-  GYRE_WITH_REF_(gyre_store_word, field, ref, GYRE_SITE_(#field), GYRE_UNIQUE_)
+#define GYRE_STORE_REF(field, ref) GYRE_WITH_REF_(gyre_store_word, field, ref, GYRE_SITE_(#field))
 #define GYRE_EXCHANGE_REF(field, ref) \
-  gyre_ref_from_bits(                 \
-      GYRE_WITH_REF_(gyre_exchange_word, field, ref, GYRE_SITE_(#field), GYRE_UNIQUE_))
-#define GYRE_WITH_REF_(operation, field, ref, site, value)         \
-  __extension__({                                                  \
-    gyre_ref value = (ref);                                        \
-    operation(&(field), (value).bits, GYRE_KIND_OF_(field), site); \
+  gyre_ref_from_bits(GYRE_WITH_REF_(gyre_exchange_word, field, ref, GYRE_SITE_(#field)))
+#define GYRE_WITH_REF_(operation, field, ref, site)                    \
+  __extension__({                                                      \
+    gyre_ref GYRE_VALUE_ = (ref);                                      \
+    operation(&(field), GYRE_VALUE_.bits, GYRE_KIND_OF_(field), site); \
   })
 
-#define GYRE_COMPARE_AND_SWAP_REF(field, expected, ref) \
-  GYRE_COMPARE_AND_SWAP_REF_(field, expected, ref, GYRE_SITE_(#field), GYRE_UNIQUE_, GYRE_UNIQUE_)
-#define GYRE_COMPARE_AND_SWAP_REF_(field, expected, ref, site, old, value)                      \
-  __extension__({                                                                               \
-    gyre_ref old = (expected), value = (ref);                                                   \
-    gyre_compare_and_swap_word(&(field), (old).bits, (value).bits, GYRE_KIND_OF_(field), site); \
+#define GYRE_COMPARE_AND_SWAP_REF(field, expected, ref)                                          \
+  __extension__({                                                                                \
+    gyre_ref GYRE_OLD_ = (expected), GYRE_VALUE_ = (ref);                                        \
+    gyre_compare_and_swap_word(&(field), GYRE_OLD_.bits, GYRE_VALUE_.bits, GYRE_KIND_OF_(field), \
+                               GYRE_SITE_(#field));                                              \
   })
 
 #endif  // GYRE_REF_H_

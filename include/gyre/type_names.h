@@ -57,16 +57,16 @@ constexpr uint64_t gyre_name_piece(int piece) {
 #endif
 #define GYRE_BYTE_(text, piece, byte) \
   ((uint64_t)GYRE_CHARACTER_(text, (7 * (piece) + (byte)) % sizeof(text)) << 8 * (byte))
-#define GYRE_PIECE_(text, piece)                                                           \
-  char(*gyre_piece_##piece)[1 + (GYRE_BYTE_(text, piece, 0) | GYRE_BYTE_(text, piece, 1) | \
-                                 GYRE_BYTE_(text, piece, 2) | GYRE_BYTE_(text, piece, 3) | \
-                                 GYRE_BYTE_(text, piece, 4) | GYRE_BYTE_(text, piece, 5) | \
-                                 GYRE_BYTE_(text, piece, 6))];
+#define GYRE_PIECE_(text, piece)                                                            \
+  char (*gyre_piece_##piece)[1 + (GYRE_BYTE_(text, piece, 0) | GYRE_BYTE_(text, piece, 1) | \
+                                  GYRE_BYTE_(text, piece, 2) | GYRE_BYTE_(text, piece, 3) | \
+                                  GYRE_BYTE_(text, piece, 4) | GYRE_BYTE_(text, piece, 5) | \
+                                  GYRE_BYTE_(text, piece, 6))];
 #define GYRE_SPELLING_(text)                                                            \
   __extension__ struct {                                                                \
     GYRE_PIECE_(text, 0)                                                                \
     GYRE_PIECE_(text, 1) GYRE_PIECE_(text, 2) GYRE_PIECE_(text, 3) GYRE_PIECE_(text, 4) \
-  } * gyre_target;
+  } *gyre_target;
 
 #define GYRE_TARGET_PIECE_(field, piece) (sizeof *(field).gyre_target->gyre_piece_##piece - 1)
 
@@ -103,11 +103,9 @@ constexpr uint64_t gyre_name_piece(int piece) {
 #define GYRE_NOTED_MEMBER_(T, member)                                                \
   {offsetof(T, member), GYRE_MEMBER_WORDS_(T, member), GYRE_MEMBER_KIND_(T, member), \
    GYRE_TARGET_OF_(GYRE_FIRST_FIELD_(((T *)0)->member))},
-#define GYRE_TARGET_OF_(field)                                                                \
-  {                                                                                           \
-    GYRE_TARGET_PIECE_(field, 0), GYRE_TARGET_PIECE_(field, 1), GYRE_TARGET_PIECE_(field, 2), \
-        GYRE_TARGET_PIECE_(field, 3), GYRE_TARGET_PIECE_(field, 4)                            \
-  }
+#define GYRE_TARGET_OF_(field)                                                               \
+  {GYRE_TARGET_PIECE_(field, 0), GYRE_TARGET_PIECE_(field, 1), GYRE_TARGET_PIECE_(field, 2), \
+   GYRE_TARGET_PIECE_(field, 3), GYRE_TARGET_PIECE_(field, 4)}
 
 #endif
 

@@ -1,5 +1,6 @@
 # The public interface, under each plan to which a part of it applies.
 
+load("//tools/build:compilers.bzl", "target_gcc")
 load("//tools/build:defs.bzl", "for_port", "gyre_library", "gyre_test")
 load(":headers.bzl", "headers_of")
 
@@ -56,7 +57,7 @@ headers_of(
 sh_test(
     name = "compile_test",
     srcs = ["compile_test.sh"],
-    args = for_port("{triple}"),
+    args = for_port("{triple}") + target_gcc(),
     data = [
         "testdata/usage.c",
         ":headers",

@@ -71,7 +71,7 @@ CASE(Allocation, NeighboursDoNotOverlap, ALL_PLANS) {
 }
 
 typedef struct {
-  _Alignas(128) cell_field field;
+  alignas(128) cell_field field;
 } over_aligned;
 GYRE_LAYOUT(over_aligned, field);
 
@@ -172,14 +172,14 @@ static void build_tails(void) {
 CASE(Shapes, TailsOfFieldsAndOfData, ALL_PLANS | VERIFIED | STRESSED) { check_shapes(build_tails); }
 
 // A field, data, and fields in a nested struct: `words` in all.
-#define WIDE_TYPE(words)          \
-  typedef struct {                \
-    cell_field first;             \
-    long data;                    \
-    struct {                      \
-      cell_field rest[(words)-2]; \
-    } inner;                      \
-  } wide_##words;                 \
+#define WIDE_TYPE(words)            \
+  typedef struct {                  \
+    cell_field first;               \
+    long data;                      \
+    struct {                        \
+      cell_field rest[(words) - 2]; \
+    } inner;                        \
+  } wide_##words;                   \
   GYRE_LAYOUT(wide_##words, first, inner.rest);
 #define FILL_WIDE(words) fill(GYRE_NEW(wide_##words), sizeof(wide_##words), all_but_second);
 #define EACH_WIDTH(f) f(3) f(5) f(8) f(13) f(16) f(17) f(23) f(31) f(32) f(33) f(500) f(5000)
@@ -207,7 +207,7 @@ CASE(Shapes, SmallAndBigStructs, ALL_PLANS | VERIFIED | STRESSED) { check_shapes
 #define LATE_TYPE(words)                  \
   typedef struct {                        \
     cell_field first;                     \
-    long data[(words)-1];                 \
+    long data[(words) - 1];               \
     cell_field late;                      \
   } late_##words;                         \
   GYRE_LAYOUT(late_##words, first, late); \

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: compile_test.sh TRIPLE
+# Usage: compile_test.sh TRIPLE GCC
 # The header must give no warning, and each mistake an error, in C and C++, with gcc and clang.
 set -euo pipefail
 
@@ -25,10 +25,13 @@ check() {
   done
 }
 
-check "$1-gcc" -x c -std=c11
-check "$1-g++" -x c++ -std=c++20
-if command -v clang >/dev/null; then
-  check clang "--target=$1" -x c -std=c11
-  check clang "--target=$1" -x c++ -std=c++17
+# The oldest and the newest standards. A cross gcc knows C23 only as a draft.
+check "$2" -x c -std=c11
+check "$2" -x c -std=c2x
+check "$2" -x c++ -std=c++23
+if command -v clang-22 >/dev/null; then
+  check clang-22 "--target=$1" -x c -std=c11
+  check clang-22 "--target=$1" -x c -std=c23
+  check clang-22 "--target=$1" -x c++ -std=c++17
 fi
 exit "$status"

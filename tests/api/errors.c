@@ -59,7 +59,7 @@ static void hoard_and_check(void) {
   CHECK_THAT(test_stats().heap_bytes, <=, LIMIT + getpagesize());
   test_collect();
   check_list(GYRE_LOAD(root), hoarded);
-  GYRE_STORE(root, NULL);
+  GYRE_STORE(root, nullptr);
   hoarded = 0;
 }
 
@@ -186,19 +186,18 @@ FATAL_CASE(Verify, AbortsFromItsPauseThroughTheProgramsHandler, CONCURRENT | VER
 static sigjmp_buf recovery;
 static void *volatile fault_address;
 
-static void recover(int signal, siginfo_t *info, void *context) {
-  (void)signal, (void)context;
+static void recover(int, siginfo_t *info, [[maybe_unused]] void *context) {
   fault_address = info->si_addr;
   siglongjmp(recovery, 1);
 }
 
 static void handle_faults(void) {
   struct sigaction action = {.sa_sigaction = recover, .sa_flags = SA_SIGINFO};
-  CHECK(!sigaction(SIGSEGV, &action, NULL));
+  CHECK(!sigaction(SIGSEGV, &action, nullptr));
 }
 
 static volatile char *forbidden_page(void) {
-  return mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
 static void check_both_kinds_of_fault(void) {

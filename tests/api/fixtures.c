@@ -15,7 +15,7 @@ bool is_emulated(void) {
 void nap(long microseconds) {
   long end = (long)test_now() / 1000 + microseconds;
   struct timespec until = {end / 1000000, end % 1000000 * 1000};
-  while (syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL)) {
+  while (syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, TIMER_ABSTIME, &until, nullptr)) {
   }
 }
 
@@ -33,7 +33,7 @@ cell *new_cell(long value) {
 }
 
 cell *new_list(long length) {
-  cell *list = NULL;
+  cell *list = nullptr;
   for (long value = 1; value <= length; value++) {
     cell *head = new_cell(value);
     GYRE_STORE(head->next, list);
@@ -99,7 +99,7 @@ uintptr_t peek(const void *field) {
   return peeked;
 }
 
-static void store_null(void *field) { GYRE_STORE(*(cell_field *)field, NULL); }
+static void store_null(void *field) { GYRE_STORE(*(cell_field *)field, nullptr); }
 
 void forget(cell_field *field) { test_run_and_forget(store_null, field); }
 

@@ -37,7 +37,7 @@ CASE(StaleField, ComparesAndSwapsByIdentity, CONCURRENT | VERIFIED) {
   gyre_ref old = plant_stale_list(3);
   cell *current = GYRE_LOAD(root), *other = new_cell(9);
   make_stale(&root, old);
-  CHECK(!GYRE_COMPARE_AND_SWAP(root, other, NULL));
+  CHECK(!GYRE_COMPARE_AND_SWAP(root, other, nullptr));
   make_stale(&root, old);
   CHECK(GYRE_COMPARE_AND_SWAP(root, current, other));
   CHECK(GYRE_LOAD(root) == other);
@@ -49,7 +49,7 @@ CASE(StaleField, ComparesAndSwapsByIdentity, CONCURRENT | VERIFIED) {
 
 CASE(StaleField, ExchangesForTheCurrentAddress, CONCURRENT | VERIFIED) {
   gyre_ref old = plant_stale_list(3);
-  cell *current = GYRE_EXCHANGE(root, NULL);
+  cell *current = GYRE_EXCHANGE(root, nullptr);
   CHECK((uintptr_t)current != old.bits && !GYRE_LOAD(root));
   check_list(current, 3);
   make_stale(&root, old);
@@ -125,7 +125,7 @@ static void build_tagged(void) {
 static void check_tagging(gyre_tagging tagging, uintptr_t reference_bits,
                           uintptr_t immediate_bits) {
   gyre_configure(&(gyre_options){.tagging = tagging});
-  scheme = (__typeof__(scheme)){tagging, reference_bits, immediate_bits, 0};
+  scheme = (typeof(scheme)){tagging, reference_bits, immediate_bits, 0};
   build_sparsely(build_tagged);
   collect_and_move();
   bool moves = test_plan() != GYRE_PLAN_CONSERVATIVE;

@@ -54,7 +54,7 @@ static void toggle_ranges(void) {
       GYRE_ADD_ROOTS(&range[i], 1);
       GYRE_STORE(range[i], new_cell(i));
     } else {
-      GYRE_STORE(range[i], NULL);
+      GYRE_STORE(range[i], nullptr);
       gyre_remove_roots(&range[i]);
     }
   }
@@ -162,11 +162,11 @@ CASE(Threads, AFirstLoadAttaches, ALL_PLANS | VERIFIED) {
   sem_init(&loaded, 0, 0);
   sem_init(&collected, 0, 0);
   pthread_t reader;
-  CHECK(!pthread_create(&reader, NULL, only_read, NULL));
+  CHECK(!pthread_create(&reader, nullptr, only_read, nullptr));
   while (sem_wait(&loaded)) {
   }
   forget(&root);
   test_collect();
   sem_post(&collected);
-  pthread_join(reader, NULL);
+  pthread_join(reader, nullptr);
 }

@@ -29,8 +29,8 @@ static void *build_and_thin(void *unused) {
 
 int main(void) {
   pthread_t builder;
-  if (gyre_thread_create(&builder, NULL, build_and_thin, NULL)) return 1;
-  pthread_join(builder, NULL);
+  if (gyre_thread_create(&builder, nullptr, build_and_thin, nullptr)) return 1;
+  pthread_join(builder, nullptr);
   gyre_collect();
   long expected = 0;
   for (link *at = GYRE_LOAD(chain); at && at->value == expected; at = GYRE_LOAD(at->next)) {

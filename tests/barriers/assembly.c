@@ -3,7 +3,7 @@
 #include "arch/test_mutator.h"
 #include "tests/barriers/moving.h"
 
-#define SAME_OFFSET(T, member, offset) _Static_assert(offsetof(T, member) == (offset), #member)
+#define SAME_OFFSET(T, member, offset) static_assert(offsetof(T, member) == (offset), #member)
 SAME_OFFSET(gyre_fast_paths, ring_cursor_offset, PATH_RING_CURSOR_OFFSET);
 SAME_OFFSET(gyre_fast_paths, ring_wrap_mask, PATH_RING_WRAP_MASK);
 SAME_OFFSET(gyre_fast_paths, bump_offset, PATH_BUMP_OFFSET);
@@ -23,9 +23,9 @@ SAME_OFFSET(gyre_fast_paths, read_weak_slow, PATH_READ_WEAK_SLOW);
 SAME_OFFSET(gyre_fast_paths, log_slice, PATH_LOG_SLICE);
 SAME_OFFSET(gyre_fast_paths, attend, PATH_ATTEND);
 SAME_OFFSET(gyre_test_binding, side, BINDING_SIDE);
-_Static_assert(KIND_STRONG == GYRE_KIND_STRONG && MOMENT_BEFORE == GYRE_BEFORE &&
-                   MOMENT_AFTER == GYRE_AFTER,
-               "the mutator's constants");
+static_assert(KIND_STRONG == GYRE_KIND_STRONG && MOMENT_BEFORE == GYRE_BEFORE &&
+                  MOMENT_AFTER == GYRE_AFTER,
+              "the mutator's constants");
 
 enum { LENGTH = 4, PUSHES = 20000, LISTS = 64 };
 
@@ -51,8 +51,7 @@ static void make_list(item_field *list, long number) {
   for (int i = 0; i < LENGTH; i++) gyre_test_push(&binding, list, number);
 }
 
-static void read_moved_lists(void *unused) {
-  (void)unused;
+static void read_moved_lists(void *) {
   gyre_test_binding binding = bind();
   item_field *lists = scatter_and_move(make_list);
   uint64_t faults = test_stats().barrier_faults;
@@ -89,10 +88,10 @@ static void *collect_repeatedly(void *unused) {
 // Now and then, a new list takes the place of two, so that most cells die among some that live.
 static void mutate_during_collections(const gyre_test_binding *binding) {
   item_field *lists = gyre_retain(GYRE_NEW_FIELDS(item_field, LISTS));
-  long sums[LISTS] = {0};
+  long sums[LISTS] = {};
   uint64_t random = 1, cycles = test_stats().cycles;
   pthread_t collector;
-  CHECK(!pthread_create(&collector, NULL, collect_repeatedly, NULL));
+  CHECK(!pthread_create(&collector, nullptr, collect_repeatedly, nullptr));
   for (long i = 0; i < PUSHES || test_stats().cycles < cycles + 8; i++) {
     size_t index = test_random(&random) % LISTS;
     gyre_test_push(binding, &lists[index], i);
@@ -104,14 +103,14 @@ static void mutate_during_collections(const gyre_test_binding *binding) {
     gyre_test_fill(binding, &lists[index], 2, GYRE_RECORD(*fresh).bits);
     sums[index] = sums[index + 1] = i;
   }
-  pthread_join(collector, NULL);
+  pthread_join(collector, nullptr);
   for (size_t i = 0; i < LISTS; i++) CHECK(gyre_test_sum(binding, &lists[i]) == sums[i]);
 }
 
 void scenario_assembly_mutator(void) {
   gyre_add_code(gyre_test_mutator_begin, gyre_test_mutator_end);
   gyre_test_binding binding = bind();
-  call_and_scrub(read_moved_lists, NULL);
+  call_and_scrub(read_moved_lists, nullptr);
   read_weakly(&binding);
   mutate_during_collections(&binding);
 }

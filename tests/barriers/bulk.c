@@ -7,8 +7,7 @@ enum { LENGTH = 12000, OPERATIONS = 24 };
 static GYRE_FIELD(item_field) array;
 static long expected[LENGTH];  // The items' numbers, or 0 for NULL.
 
-static void check_array(void *unused) {
-  (void)unused;
+static void check_array(void *) {
   item_field *slots = GYRE_LOAD(array);
   for (size_t i = 0; i < LENGTH; i++) {
     item *found = GYRE_LOAD(slots[i]);
@@ -28,7 +27,7 @@ static void change_array(void *random) {
            from = test_random(random) % (LENGTH - count);
     if (i % 8 < 2) {
       long number = i % 8 ? (long)i : 0;
-      GYRE_FILL_FIELDS(slots + to, gyre_ref_to(number ? new_item(number) : NULL, 0), count);
+      GYRE_FILL_FIELDS(slots + to, gyre_ref_to(number ? new_item(number) : nullptr, 0), count);
       for (size_t j = 0; j < count; j++) expected[to + j] = number;
     } else {
       GYRE_COPY_FIELDS(slots + to, slots + from, count);
@@ -44,8 +43,8 @@ void scenario_bulk_operations_match_memmove(void) {
   for (int round = 0; round < 2; round++) {
     call_and_scrub(change_array, &random);
     collect_young_and_reuse();
-    call_and_scrub(check_array, NULL);
+    call_and_scrub(check_array, nullptr);
     collect_around(change_array, &random);
-    call_and_scrub(check_array, NULL);
+    call_and_scrub(check_array, nullptr);
   }
 }

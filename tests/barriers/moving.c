@@ -21,7 +21,7 @@ static void copy(void *argument) {
 
 item_field *scatter_and_move(void (*make)(item_field *field, long number)) {
   set_stage(SMALL_OBJECT);
-  scattering self = {make, gyre_retain(GYRE_NEW_FIELDS(item_field, SCATTERED)), NULL};
+  scattering self = {make, gyre_retain(GYRE_NEW_FIELDS(item_field, SCATTERED)), nullptr};
   test_run_and_forget(scatter, &self);
   uint64_t moved = test_stats().objects_moved;
   collect_around(copy, &self);
@@ -49,9 +49,9 @@ void scenario_atomics_see_through_old_addresses(void) {
     item *current = gyre_use_word(word);
     stale += *(volatile gyre_word *)&fields[i] != (uintptr_t)current;
     if (i % 2) {
-      CHECK(GYRE_COMPARE_AND_SWAP(fields[i], current, NULL));
+      CHECK(GYRE_COMPARE_AND_SWAP(fields[i], current, nullptr));
     } else {
-      CHECK(GYRE_EXCHANGE(fields[i], NULL) == current);
+      CHECK(GYRE_EXCHANGE(fields[i], nullptr) == current);
     }
     CHECK(is_item(current, i) && !GYRE_LOAD(fields[i]));
   }

@@ -17,13 +17,11 @@ static void count(const gyre_slot *slot, uintptr_t word, long change) {
   logged += change > 0;
 }
 
-static void on_incoming(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
-  (void)thread;
+static void on_incoming(gyre_thread *, const gyre_slot *slot, uintptr_t word) {
   count(slot, word, 1);
 }
 
-static void on_outgoing(gyre_thread *thread, const gyre_slot *slot, uintptr_t word) {
-  (void)thread;
+static void on_outgoing(gyre_thread *, const gyre_slot *slot, uintptr_t word) {
   count(slot, word, -1);
 }
 
@@ -34,7 +32,7 @@ static void add_counting_policy(void) {
 }
 
 static void check_counts(void) {
-  long actual[ITEMS + 1] = {0};
+  long actual[ITEMS + 1] = {};
   for (size_t i = 0; i < SLOTS; i++) {
     item *found = GYRE_LOAD(watched.slots[i]);
     if (found) actual[found->number]++;
@@ -66,13 +64,13 @@ static void watch_new_holder(void) {
 
 void scenario_counting_policy(void) {
   add_counting_policy();
-  item *items[ITEMS + 1] = {NULL};
+  item *items[ITEMS + 1] = {nullptr};
   for (long i = 1; i <= ITEMS; i++) items[i] = gyre_retain(new_item(i));
   long by_field[ITEMS + 1];
   for (unsigned mechanism = GYRE_MECHANISM_FIELD; mechanism <= GYRE_MECHANISM_SLICE;
        mechanism *= 2) {
     watch_new_holder();
-    count_changes(mechanism, NULL, items);
+    count_changes(mechanism, nullptr, items);
     if (mechanism == GYRE_MECHANISM_FIELD) memcpy(by_field, counts, sizeof counts);
     CHECK(!memcmp(by_field, counts, sizeof counts));
   }

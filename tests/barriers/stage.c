@@ -47,7 +47,7 @@ size_t foreign_trace_count(void) { return foreign_traces; }
 
 static void free_slots(void *object, void *slots) {
   gyre_before_object_write(object);
-  ((foreign *)object)->slots = NULL;
+  ((foreign *)object)->slots = nullptr;
   gyre_after_object_write(object);
   free(slots);
 }
@@ -91,8 +91,7 @@ const char *const holder_names[] = {"in a small object", "at the end of a large 
 static holder_kind staged_kind;
 static item_field static_slots[SLOTS];
 
-static void build_stage(void *unused) {
-  (void)unused;
+static void build_stage(void *) {
   static const gyre_traced_type type = {"gate", trace_gate};
   gate *fresh = gyre_alloc_traced(&type, sizeof *fresh);
   if (staged_kind == FOREIGN_OBJECT) {
@@ -110,14 +109,14 @@ static void build_stage(void *unused) {
 void set_stage(holder_kind kind) {
   staged_kind = kind;
   gyre_run_finalizers();
-  call_and_scrub(build_stage, NULL);
+  call_and_scrub(build_stage, nullptr);
   gyre_collect_local();
   test_scrub_stack();
 }
 
 holder staged_holder(void) {
   void *object = GYRE_LOAD(GYRE_LOAD(the_gate)->holder);
-  if (staged_kind == STATIC_DATA) return (holder){NULL, static_slots};
+  if (staged_kind == STATIC_DATA) return (holder){nullptr, static_slots};
   if (staged_kind == FOREIGN_OBJECT) return (holder){object, ((foreign *)object)->slots};
   return (holder){object,
                   (item_field *)object + (staged_kind == LARGE_ARRAY ? LARGE_SLOTS - SLOTS : 0)};
@@ -138,7 +137,7 @@ static void *collect(void *unused) {
 void collect_around(void (*call)(void *), void *argument) {
   if (test_plan() != GYRE_PLAN_CONCURRENT) {
     call_and_scrub(call, argument);
-    collect(NULL);
+    collect(nullptr);
     return;
   }
   sem_init(&marker_has_arrived, 0, 0);
@@ -146,11 +145,11 @@ void collect_around(void (*call)(void *), void *argument) {
   test_scrub_stack();
   gate_is_shut = true;
   pthread_t collector;
-  CHECK(!pthread_create(&collector, NULL, collect, NULL));
+  CHECK(!pthread_create(&collector, nullptr, collect, nullptr));
   wait_for(&marker_has_arrived);
   call_and_scrub(call, argument);
   sem_post(&gate_has_opened);
-  pthread_join(collector, NULL);
+  pthread_join(collector, nullptr);
   test_scrub_stack();
 }
 

@@ -7,7 +7,7 @@
 #include "tests/support/support.h"
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(#condition, __FILE__, __LINE__))
-_Noreturn void fail(const char *condition, const char *file, int line);
+[[noreturn]] void fail(const char *condition, const char *file, int line);
 
 // Failures name these.
 void describe_case(const char *first, const char *second);

@@ -42,8 +42,7 @@ static void write_new_item(void *argument) {
   write_with(self, new_item(NUMBER));
 }
 
-static void check_young_item(void *unused) {
-  (void)unused;
+static void check_young_item(void *) {
   item *young_item = GYRE_LOAD(staged_holder().slots[INDEX]);
   CHECK(is_item(young_item, NUMBER));
 }
@@ -56,15 +55,15 @@ static void store_young_value(holder_kind kind, writer *self) {
   if (options.verify)
     gyre_collect();  // It reports the field before another object takes its place.
   collect_young_and_reuse();
-  call_and_scrub(check_young_item, NULL);
+  call_and_scrub(check_young_item, nullptr);
   test_collect();
-  call_and_scrub(check_young_item, NULL);
+  call_and_scrub(check_young_item, nullptr);
 }
 
 void scenario_young_value_survives(void) { for_every_way(store_young_value); }
 
 void scenario_store_young_value(unsigned mechanism, omission omitted) {
-  store_young_value(SMALL_OBJECT, &(writer){NULL, mechanism, omitted});
+  store_young_value(SMALL_OBJECT, &(writer){nullptr, mechanism, omitted});
 }
 
 static void watch_new_item(void *kind) {
@@ -84,8 +83,7 @@ static void give_refuge(item *refugee, bool blames) {
   if (blames) blame(fresh, 1);
 }
 
-static void check_refugee(void *unused) {
-  (void)unused;
+static void check_refugee(void *) {
   item *refugee = GYRE_LOAD(watched);
   CHECK(is_item(refugee, NUMBER));
   CHECK(GYRE_LOAD(GYRE_LOAD(refuge)[1]) == refugee);
@@ -94,20 +92,20 @@ static void check_refugee(void *unused) {
 static void move_to_refuge(void *argument) {
   const writer *self = argument;
   give_refuge(GYRE_LOAD(staged_holder().slots[INDEX]), !self->way);
-  write_with(self, NULL);
+  write_with(self, nullptr);
 }
 
 static void overwrite_during_marking(holder_kind kind, writer *self) {
   set_stage(kind);
   call_and_scrub(watch_new_item, &kind);
   collect_around(move_to_refuge, self);
-  call_and_scrub(check_refugee, NULL);
+  call_and_scrub(check_refugee, nullptr);
 }
 
 void scenario_value_moved_during_marking_survives(void) { for_every_way(overwrite_during_marking); }
 
 void scenario_overwrite_during_marking(unsigned mechanism, omission omitted) {
-  overwrite_during_marking(SMALL_OBJECT, &(writer){NULL, mechanism, omitted});
+  overwrite_during_marking(SMALL_OBJECT, &(writer){nullptr, mechanism, omitted});
 }
 
 static void rescue_watched_item(void *with_barrier) {
@@ -117,22 +115,19 @@ static void rescue_watched_item(void *with_barrier) {
   give_refuge(found, true);
 }
 
-static void leave_refuge(void *unused) {
-  (void)unused;
-  GYRE_STORE(refuge, NULL);
-}
+static void leave_refuge(void *) { GYRE_STORE(refuge, nullptr); }
 
 void scenario_read_weak_during_marking(bool with_barrier) {
   set_stage(SMALL_OBJECT);
-  call_and_scrub(watch_new_item, NULL);
+  call_and_scrub(watch_new_item, nullptr);
   collect_around(rescue_watched_item, &with_barrier);
-  call_and_scrub(check_refugee, NULL);
-  call_and_scrub(leave_refuge, NULL);
+  call_and_scrub(check_refugee, nullptr);
+  call_and_scrub(leave_refuge, nullptr);
   test_collect();
   CHECK(!(with_barrier ? gyre_read_weak_word(&watched) : gyre_record_word(&watched)));
 }
 
-static void write_null(void *self) { write_with(self, NULL); }
+static void write_null(void *self) { write_with(self, nullptr); }
 
 static void let_die(holder_kind kind, writer *self) {
   set_stage(kind);
@@ -158,5 +153,5 @@ void scenario_copy_from_foreign_memory(void) {
   set_stage(SMALL_OBJECT);
   call_and_scrub(copy_out_of_young_foreign_object, &slots);
   collect_young_and_reuse();
-  call_and_scrub(check_young_item, NULL);
+  call_and_scrub(check_young_item, nullptr);
 }

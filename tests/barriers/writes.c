@@ -71,7 +71,7 @@ static void by_overlapping_move(holder to, size_t index, item *value) {
 static void by_fill_or_clear(holder to, size_t index, item *value) {
   if (value) {
     GYRE_FILL_FIELDS(to.slots + index - 1, gyre_ref_to(value, 0), 2);
-    GYRE_STORE(to.slots[index - 1], NULL);
+    GYRE_STORE(to.slots[index - 1], nullptr);
   } else {
     GYRE_CLEAR_FIELDS(to.slots + index - 1, 2);
   }
@@ -88,7 +88,7 @@ const way ways[] = {
     {"the slice barrier", by_slice, false},
     {"the object barrier", by_object, true},
     {"an atomic within the object barrier", by_own_atomic, true},
-    {NULL, NULL, false},
+    {nullptr, nullptr, false},
 };
 
 bool is_possible(const way *how, holder_kind kind) {

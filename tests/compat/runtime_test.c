@@ -34,8 +34,7 @@ static uintptr_t parents[COUNT];
 static size_t children_kept;
 static bool allowed;
 
-static void make_parents(void *unused) {
-  (void)unused;
+static void make_parents(void *) {
   for (size_t i = 0; i < COUNT; i++) {
     void **parent = gyre_alloc_conservative(2 * sizeof(void *));
     parent[0] = parent;
@@ -59,7 +58,7 @@ static void keep_parents(void) {
 static void check_hooks(void) {
   static const gyre_cycle_hooks hooks = {.begin = begin, .marked = keep_parents};
   gyre_set_cycle_hooks(&hooks);
-  test_run_and_forget(make_parents, NULL);
+  test_run_and_forget(make_parents, nullptr);
   uint64_t cycles = test_stats().cycles;
   test_collect();
   CHECK(test_stats().cycles == cycles);
@@ -68,7 +67,7 @@ static void check_hooks(void) {
   CHECK(children_kept > COUNT / 2);
   gyre_object_info info;
   for (size_t i = 0; i < COUNT; i++) CHECK(gyre_inspect(test_reveal(parents[i]), &info));
-  gyre_set_cycle_hooks(NULL);
+  gyre_set_cycle_hooks(nullptr);
   test_collect();
   size_t left = 0;
   for (size_t i = 0; i < COUNT; i++) left += gyre_inspect(test_reveal(parents[i]), &info);

@@ -15,8 +15,8 @@ status=0 programs=0
 # Usage: run_sample BLOCK LANGUAGE NAME
 # Leaves what it prints in BLOCK.output.
 run_sample() {
-  local block=$1 source=$1 compiler=(gcc -std=gnu11 -x c)
-  [[ $2 == c ]] || compiler=(g++ -std=c++17 -x c++)
+  local block=$1 source=$1 compiler=(gcc -std=gnu23 -x c)
+  [[ $2 == c ]] || compiler=(g++ -std=c++23 -x c++)
   if ! grep -q '\bmain(' "$block"; then
     source=tests/docs/testdata/$3
     if [[ ! -f $source ]] || ! grep -q '^#include SAMPLE' "$source"; then

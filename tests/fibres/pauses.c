@@ -13,7 +13,7 @@ bool __wrap_gyre_stop_world(void *work, uint64_t patience);
 void __real_gyre_resume_world(void);
 void __wrap_gyre_resume_world(void);
 
-static _Thread_local bool is_the_program;
+static thread_local bool is_the_program;
 static atomic_bool stopping_world, collected;
 static atomic_size_t in_pauses, beside, stops;
 
@@ -50,7 +50,7 @@ static void *collect(void *whole) {
     (whole ? gyre_collect : gyre_collect_local)();
   }
   collected = true;
-  return NULL;
+  return nullptr;
 }
 
 stack_scans count_stack_scans(size_t fibres, size_t busy, bool whole_cycles) {
@@ -61,9 +61,9 @@ stack_scans count_stack_scans(size_t fibres, size_t busy, bool whole_cycles) {
   is_the_program = true;
   resume_fibres(busy);
   pthread_t collector;
-  gyre_thread_create(&collector, NULL, collect, whole_cycles ? &collector : NULL);
+  gyre_thread_create(&collector, nullptr, collect, whole_cycles ? &collector : nullptr);
   while (!collected) continue;  // Running, so that it answers each handshake itself.
-  pthread_join(collector, NULL);
+  pthread_join(collector, nullptr);
   is_the_program = false;
   stack_scans counted = {in_pauses, beside, 0};
   resume_fibres(fibres);

@@ -42,7 +42,7 @@ static void run_for_a_while(fibre *self) {
   ucontext_t caller;
   self->caller = &caller;
   gyre_switch_fibre(self->handle, swap_in, self);
-  self->caller = NULL;
+  self->caller = nullptr;
 }
 
 // The first cell is pinned by the stack alone, and the second may move.
@@ -67,7 +67,7 @@ static void keep_pairs(int number) {
   for (size_t round = 1;; round++) {
     const cell *newest = new_pair(round);
     size_t thread = self->thread;
-    gyre_switch_fibre(NULL, swap_out, self);
+    gyre_switch_fibre(nullptr, swap_out, self);
     migrations += thread != self->thread;
     check_pair(oldest, self->number);
     check_pair(newest, round);
@@ -87,7 +87,7 @@ static void make_fibres(size_t count) {
   checks = damaged = migrations = 0;
   fibre_count = count;
   fibres = calloc(count, sizeof *fibres);
-  stacks = mmap(NULL, count * STACK_BYTES, PROT_READ | PROT_WRITE,
+  stacks = mmap(nullptr, count * STACK_BYTES, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (!fibres || stacks == MAP_FAILED) abort();
   for (size_t i = 0; i < count; i++) make_fibre(&fibres[i], i);
@@ -112,7 +112,7 @@ static void *schedule(void *argument) {
     if (thread == round % THREADS) gyre_collect();
     pthread_barrier_wait(&round_over);
   }
-  return NULL;
+  return nullptr;
 }
 
 void resume_fibres(size_t count) {
@@ -132,26 +132,23 @@ fibre_outcome finish_fibres(void) {
 fibre_outcome run_fibres(size_t count, size_t rounds) {
   round_count = rounds;
   make_fibres(count);
-  pthread_barrier_init(&round_over, NULL, THREADS);
+  pthread_barrier_init(&round_over, nullptr, THREADS);
   pthread_t other;
-  if (gyre_thread_create(&other, NULL, schedule, (void *)1)) abort();
-  schedule(NULL);
-  pthread_join(other, NULL);
+  if (gyre_thread_create(&other, nullptr, schedule, (void *)1)) abort();
+  schedule(nullptr);
+  pthread_join(other, nullptr);
   pthread_barrier_destroy(&round_over);
   return finish_fibres();
 }
 
-static void run_first(void *unused) {
-  (void)unused;
-  run_for_a_while(&fibres[0]);
-}
+static void run_first(void *) { run_for_a_while(&fibres[0]); }
 
-static void look_at_watched(void *alive) { *(bool *)alive = GYRE_LOAD(watched) != NULL; }
+static void look_at_watched(void *alive) { *(bool *)alive = GYRE_LOAD(watched) != nullptr; }
 
 bool object_lives_as_long_as_its_fibre(void) {
   bool while_suspended, afterwards;
   make_fibres(1);
-  test_run_and_forget(run_first, NULL);
+  test_run_and_forget(run_first, nullptr);
   test_collect();
   test_run_and_forget(look_at_watched, &while_suspended);
   remove_fibres();
@@ -162,11 +159,10 @@ bool object_lives_as_long_as_its_fibre(void) {
 
 static void exit_here(void) {
   gyre_begin_fibre();
-  pthread_exit(NULL);
+  pthread_exit(nullptr);
 }
 
-static void collect_in_destructor(void *unused) {
-  (void)unused;
+static void collect_in_destructor(void *) {
   const cell *pair = new_pair(1);
   gyre_collect();
   test_churn(1024 * 1024);
@@ -185,8 +181,8 @@ fibre_outcome run_thread_that_exits_on_a_fibre(void) {
   pthread_t thread;
   make_fibres(1);
   if (pthread_key_create(&key, collect_in_destructor) ||
-      gyre_thread_create(&thread, NULL, exit_on_a_fibre, &key))
+      gyre_thread_create(&thread, nullptr, exit_on_a_fibre, &key))
     abort();
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   return finish_fibres();
 }

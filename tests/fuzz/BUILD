@@ -5,7 +5,7 @@ load(":fuzzer.bzl", "HOST_WITH_CLANG", "fuzzer", "fuzzer_run")
 genrule(
     name = "libfuzzer",
     outs = ["libfuzzer.a"],
-    cmd = "cp $$(clang --print-runtime-dir)/libclang_rt.fuzzer-$$(uname -m).a $@",
+    cmd = "cp $$(clang-22 -print-file-name=libclang_rt.fuzzer-$$(uname -m).a) $@",
     target_compatible_with = HOST_WITH_CLANG,
 )
 

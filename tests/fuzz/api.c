@@ -52,7 +52,7 @@ static cell *checked(cell *object, cell_id id) {
 // It may be NULL only if nothing else leads to it.
 static cell *checked_weakly(cell *object, cell_id id) {
   REQUIRE(object || !model_reaches(id));
-  return object ? checked(object, id) : NULL;
+  return object ? checked(object, id) : nullptr;
 }
 
 static void hold(cell *object) {
@@ -80,8 +80,8 @@ static place array_of(cell *object) {
 static place any_place(void) {
   cell *object = any_local();
   size_t kind = choose(object ? 6 : 2);
-  place whole = kind == 0 ? (place){statics, model.statics, ROOTS, NULL}
-                          : (place){range, model.range, ROOTS, NULL};
+  place whole = kind == 0 ? (place){statics, model.statics, ROOTS, nullptr}
+                          : (place){range, model.range, ROOTS, nullptr};
   if (kind > 1) whole = kind > 3 && array_of(object).fields ? array_of(object) : links_of(object);
   size_t first = choose(whole.count);
   return (place){whole.fields + first, whole.ids + first, whole.count - first, whole.object};
@@ -110,7 +110,7 @@ static void allocate(void) {
   hold(object);
 }
 
-static void forget(void) { hold(NULL); }
+static void forget(void) { hold(nullptr); }
 
 static void load(void) {
   place from = any_place();
@@ -202,7 +202,7 @@ static cell *checked_tagged(cell *object) {
   gyre_ref ref = GYRE_RECORD(object->tagged);
   const model_cell *expected = model_of(object);
   REQUIRE(expected->tagged || ref.bits == expected->immediate);
-  return expected->tagged ? checked(gyre_use(&ref, UINTPTR_MAX), expected->tagged) : NULL;
+  return expected->tagged ? checked(gyre_use(&ref, UINTPTR_MAX), expected->tagged) : nullptr;
 }
 
 static void load_tagged(cell *object) { hold(checked_tagged(object)); }
@@ -215,7 +215,7 @@ static void store_weak(cell *object) {
 }
 
 static cell *checked_weak(cell *object) {
-  if (!model_of(object)->is_declared) return NULL;
+  if (!model_of(object)->is_declared) return nullptr;
   return checked_weakly(GYRE_LOAD(object->weak), model_of(object)->weak);
 }
 
@@ -235,7 +235,7 @@ static void store_entry(cell *object) {
 
 static cell *checked_entry(cell *object) {
   const model_cell *expected = model_of(object);
-  if (!expected->key) return NULL;
+  if (!expected->key) return nullptr;
   gyre_ephemeron *entry = GYRE_LOAD(object->entry);
   cell *key = checked_weakly(gyre_ephemeron_key(entry), expected->key);
   cell *value = checked(gyre_ephemeron_value(entry), key ? expected->value : 0);
@@ -287,7 +287,7 @@ static void *collect_once(void *unused) {
 }
 
 static void wait_for_collector(void) {
-  if (collecting) pthread_join(collector, NULL);
+  if (collecting) pthread_join(collector, nullptr);
   collecting = false;
 }
 
@@ -297,7 +297,7 @@ static void collect(void) {
     test_collect();
   } else if (kind == 1) {
     wait_for_collector();
-    REQUIRE(!pthread_create(&collector, NULL, collect_once, NULL));
+    REQUIRE(!pthread_create(&collector, nullptr, collect_once, nullptr));
     collecting = true;
   } else if (kind < 5) {
     gyre_collect_local();
@@ -318,19 +318,18 @@ static void on_a_cell(void) {
 }
 
 // Makes calls until the input says to change threads.
-static void make_calls(void *unused) {
+static void make_calls(void *) {
   static void (*const calls[])(void) = {
       allocate,  allocate,      allocate,  forget,         load,
       load,      store,         store,     store_recorded, store_between_barriers,
       exchange,  copy,          fill,      retain,         compare_and_swap,
       on_a_cell, on_a_cell,     on_a_cell, on_a_cell,      on_a_cell,
       collect,   run_finalizers};
-  (void)unused;
-  cell *on_stack[ROOTS] = {NULL};
+  cell *on_stack[ROOTS] = {nullptr};
   locals = on_stack;
   for (size_t choice; (choice = choose(256)) > 3;) calls[choice % (sizeof calls / sizeof *calls)]();
   memset(model.locals, 0, sizeof model.locals);
-  locals = NULL;
+  locals = nullptr;
 }
 
 static void check_from(cell *object, bool *seen);
@@ -351,17 +350,16 @@ static void check_from(cell *object, bool *seen) {
   check_from(checked_entry(object), seen);
 }
 
-static void check_all_and_let_go(void *unused) {
-  (void)unused;
+static void check_all_and_let_go(void *) {
   bool seen[MAX_CELLS] = {false};
   test_collect();
   run_finalizers();
   test_churn(64 << 10);
-  check_fields((place){statics, model.statics, ROOTS, NULL}, seen);
-  check_fields((place){range, model.range, ROOTS, NULL}, seen);
+  check_fields((place){statics, model.statics, ROOTS, nullptr}, seen);
+  check_fields((place){range, model.range, ROOTS, nullptr}, seen);
   for (size_t i = 0; i < ROOTS; i++) {
     check_from(checked(retained[i], model.retained[i]), seen);
-    retain_in_place_of(i, NULL);
+    retain_in_place_of(i, nullptr);
   }
   GYRE_CLEAR_FIELDS(statics, ROOTS);
 }
@@ -383,8 +381,7 @@ static void check_that_the_run_did_something(void) {
   REQUIRE(stats.objects_moved || !options.stress || options.plan == GYRE_PLAN_CONSERVATIVE);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-  (void)argc, (void)argv;
+int LLVMFuzzerInitialize([[maybe_unused]] int *argc, [[maybe_unused]] char ***argv) {
   gyre_configure(&(gyre_options){.manual_finalizers = true});
   gyre_set_warning_hook(fail_on_warning);
   return atexit(check_that_the_run_did_something);
@@ -398,8 +395,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   range = calloc(ROOTS, sizeof *range);
   REQUIRE(range);
   GYRE_ADD_ROOTS(range, ROOTS);
-  while (input < input_end) test_run_and_forget(make_calls, NULL);
-  test_run_and_forget(check_all_and_let_go, NULL);
+  while (input < input_end) test_run_and_forget(make_calls, nullptr);
+  test_run_and_forget(check_all_and_let_go, nullptr);
   wait_for_collector();
   gyre_remove_roots(range);
   free(range);

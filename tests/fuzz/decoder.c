@@ -2,7 +2,6 @@
 // starts with an instruction, and where that ends. The decoder gets it just before a guard page.
 
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -45,8 +44,8 @@ static void load_disassembler(void) {
     ((void (*)(void))function(llvm, name))();
   }
   create_fn *create = (create_fn *)function(llvm, "LLVMCreateDisasmCPUFeatures");
-  disassembler =
-      create(setting("PORT_TRIPLE"), "", setting("PORT_LLVM_FEATURES"), NULL, 0, NULL, NULL);
+  disassembler = create(setting("PORT_TRIPLE"), "", setting("PORT_LLVM_FEATURES"), nullptr, 0,
+                        nullptr, nullptr);
   REQUIRE(disassembler);
   disassemble = (disassemble_fn *)function(llvm, "LLVMDisasmInstruction");
 }
@@ -56,13 +55,13 @@ static void check_that_the_run_did_something(void) {
   REQUIRE(inputs < 1000 || accesses);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-  (void)argc, (void)argv;
+int LLVMFuzzerInitialize([[maybe_unused]] int *argc, [[maybe_unused]] char ***argv) {
   load_disassembler();
-  registers = (int)strtol(setting("PORT_REGISTERS"), NULL, 10);
+  registers = (int)strtol(setting("PORT_REGISTERS"), nullptr, 10);
   prefixes = setting("PORT_LLVM_PREFIXES");
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  uint8_t *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  uint8_t *pages =
+      mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   REQUIRE(pages != MAP_FAILED && !mprotect(pages + page, page, PROT_NONE));
   guard_page = pages + page;
   return atexit(check_that_the_run_did_something);

@@ -1,10 +1,9 @@
 """libFuzzer programs and their short runs, on the host, whichever compiler builds the library."""
 
-load("@gyre_ports//:ports.bzl", "HAVE_CLANG")
 load("@local_config_platform//:constraints.bzl", "HOST_CONSTRAINTS")
+load("//tools/build:compilers.bzl", "HAVE_CLANG")
 load("//tools/build:variants.bzl", "gyre_variant_object")
 
-# Building for the host does not require clang; ci/test installs it.
 HOST_WITH_CLANG = HOST_CONSTRAINTS if HAVE_CLANG else ["@platforms//os:none"]
 
 def fuzzer(name, srcs, includes = [], deps = []):

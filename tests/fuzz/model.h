@@ -3,7 +3,6 @@
 #ifndef GYRE_TESTS_FUZZ_MODEL_H_
 #define GYRE_TESTS_FUZZ_MODEL_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -18,14 +18,14 @@ object *check_word(object *holder, size_t index, uintptr_t word) {
   record *model = model_record(holder->id);
   slot_kind kind = kind_of(model, index);
   model_value expected = model->slots[index], found = word;
-  object *target = NULL;
+  object *target = nullptr;
   if (word && !(word & 1)) {
     gyre_ref ref = gyre_ref_from_bits(word);
     target = gyre_use(&ref, ADDRESS_MASK);
     found = target->id << TAG_BITS | (word & TAG_MASK);
   } else if (!word && expected && (kind == SLOT_WEAK || kind == SLOT_KEY)) {
     model_record(id_in(expected))->dead = true;  // Whoever still reaches it will fail.
-    return NULL;
+    return nullptr;
   }
   EXPECT(found == expected,
          "slot %zu of %s %" PRIu64 " holds %#" PRIxPTR ", that is %#" PRIx64 ", for %#" PRIx64,
@@ -43,7 +43,7 @@ uintptr_t record_slot(object *holder, size_t index) {
 
 object *read_slot(object *holder, size_t index) {
   record *model = model_record(holder->id);
-  object *key = NULL;
+  object *key = nullptr;
   if (kind_of(model, index) == SLOT_VALUE) {
     key = read_slot(holder, index - 1);
     if (!key) model->slots[index] = 0;
@@ -81,7 +81,7 @@ void fill_slots(mechanism by, object *holder, size_t first, size_t count, value 
   gyre_field_kind kind = field_kind_of(model, first);
   by = possible(by, model);
   if (by != BY_OPERATION) {
-    write_plainly(by, holder, to, NULL, filling.word, count, kind);
+    write_plainly(by, holder, to, nullptr, filling.word, count, kind);
   } else if (count == 1) {
     gyre_store_word(to, filling.word, kind, model->shape->name);
   } else {

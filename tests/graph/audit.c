@@ -53,17 +53,14 @@ static void walk_the_heap(void *state) {
   free(self->visited);
 }
 
-static void collect(void *unused) {
-  (void)unused;
-  gyre_collect();
-}
+static void collect(void *) { gyre_collect(); }
 
 static void run_finalizers(void *count) { *(size_t *)count = gyre_run_finalizers(); }
 
 // An object whose finalizer is due keeps others alive, so the last collection must find none due.
 static uint64_t finalize_the_dead(void) {
   for (size_t count = 1; count;) {
-    run_on_clean_stack(collect, NULL);
+    run_on_clean_stack(collect, nullptr);
     run_on_clean_stack(run_finalizers, &count);
   }
   uint64_t finalized = 0;
@@ -77,7 +74,7 @@ static uint64_t finalize_the_dead(void) {
   return finalized;
 }
 
-void audit_the_living(void) { run_on_clean_stack(walk_the_heap, &(audit){0}); }
+void audit_the_living(void) { run_on_clean_stack(walk_the_heap, &(audit){}); }
 
 void audit_the_dead(graph_totals *totals) {
   finalize_the_dead();
@@ -88,14 +85,11 @@ void audit_the_dead(graph_totals *totals) {
     totals->survivors += model_record(id)->reachable;
 }
 
-static void destroy_world(void *unused) {
-  (void)unused;
-  world_destroy();
-}
+static void destroy_world(void *) { world_destroy(); }
 
 void audit_the_end(graph_totals *totals) {
-  run_on_clean_stack(destroy_world, NULL);
-  model_find_reachable(NULL, 0);
+  run_on_clean_stack(destroy_world, nullptr);
+  model_find_reachable(nullptr, 0);
   totals->finalized += finalize_the_dead();
   totals->objects += model_last_id();
 }

@@ -15,11 +15,12 @@ typedef struct {
 static void *start(void *argument) {
   const job *self = argument;
   self->call(self->argument);
-  return NULL;
+  return nullptr;
 }
 
 void run_on_clean_stack(void (*call)(void *), void *argument) {
-  void *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *stack =
+      mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   EXPECT(stack != MAP_FAILED, "no memory for a stack");
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
@@ -27,7 +28,7 @@ void run_on_clean_stack(void (*call)(void *), void *argument) {
   pthread_t thread;
   job work = {call, argument};
   EXPECT(!pthread_create(&thread, &attributes, start, &work), "cannot start a thread");
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
   munmap(stack, STACK_BYTES);
 }

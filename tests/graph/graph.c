@@ -21,25 +21,23 @@ static void run_mutators(void *argument) {
   const size_t count = self->round.threads;
   pthread_t threads[GRAPH_MAX_THREADS];
   for (size_t i = 0; i < count; i++) {
-    int error = (i % 2 ? pthread_create : gyre_thread_create)(&threads[i], NULL, run_mutator, self);
+    int error =
+        (i % 2 ? pthread_create : gyre_thread_create)(&threads[i], nullptr, run_mutator, self);
     EXPECT(!error, "cannot start a thread");
   }
   while (self->collections == BY_ANOTHER_THREAD && self->running) {
     if (!sem_wait(&self->requests) && self->running) gyre_collect();
   }
-  for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < count; i++) pthread_join(threads[i], nullptr);
 }
 
-static void create_world(void *unused) {
-  (void)unused;
-  world_create();
-}
+static void create_world(void *) { world_create(); }
 
 void graph_run_round(const graph_round *round, graph_totals *totals) {
   uint64_t random = round->seed;
   gyre_thread_detach();  // So that no stale pointer on this stack keeps the dead alive.
   model_reset();
-  run_on_clean_stack(create_world, NULL);
+  run_on_clean_stack(create_world, nullptr);
   for (collections by = LEFT_TO_GYRE; by <= BY_ANOTHER_THREAD; by++) {
     phase next = {*round, by, test_random(&random), .running = round->threads};
     sem_init(&next.requests, 0, 0);

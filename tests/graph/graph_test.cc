@@ -53,7 +53,7 @@ TEST_P(Graph, AgreesWithItsModel) {
   round.barriers = static_cast<graph_barriers>(std::get<0>(GetParam()));
   round.threads = std::get<1>(GetParam());
   round.steps = (IsEmulated() ? 2000 : 8000) * (seconds ? 8 : 1);
-  random += round.barriers * GRAPH_MAX_THREADS + round.threads;
+  random += std::get<0>(GetParam()) * GRAPH_MAX_THREADS + round.threads;
   for (uint64_t extra = 0; extra < kMostExtraRounds && (Missing() || test_now() < end); rounds++) {
     round.seed = test_random(&random);
     graph_run_round(&round, &totals_);

@@ -27,7 +27,7 @@ void model_reset(void) {
   if (!records) {
     records = calloc(CAPACITY, sizeof *records);
     EXPECT(records, "no memory for the model");
-    for (size_t i = 0; i < LOCKS; i++) pthread_mutex_init(&locks[i], NULL);
+    for (size_t i = 0; i < LOCKS; i++) pthread_mutex_init(&locks[i], nullptr);
   }
   for (uint64_t id = 1; id <= last_id; id++) free(records[id].slots);
   memset(records, 0, (last_id + 1) * sizeof *records);

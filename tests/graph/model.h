@@ -5,7 +5,6 @@
 #define GYRE_TESTS_GRAPH_MODEL_H_
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -49,7 +48,7 @@ static inline slot_kind kind_of(const record *holder, size_t index) {
 }
 
 #define EXPECT(condition, ...) ((condition) ? (void)0 : model_fail(#condition, __VA_ARGS__))
-_Noreturn void model_fail(const char *condition, const char *format, ...)
+[[noreturn]] void model_fail(const char *condition, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 // Forgets every record.

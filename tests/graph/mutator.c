@@ -20,7 +20,7 @@ typedef struct {
 
 static size_t below(mutator *self, size_t limit) { return random_below(&self->random, limit); }
 static object *held(mutator *self) { return self->hand[below(self, HAND)]; }
-static object *held_or_null(mutator *self) { return below(self, 10) ? held(self) : NULL; }
+static object *held_or_null(mutator *self) { return below(self, 10) ? held(self) : nullptr; }
 
 static void take(mutator *self, object *found) {
   if (!found) return;
@@ -92,7 +92,7 @@ static void put(mutator *self, place at, object *target) {
   lock(at);
   if (ephemeron) {
     gyre_set_ephemeron_value(ephemeron, target);
-    at.model->slots[1] = value_for(SLOT_VALUE, target, NULL).model;
+    at.model->slots[1] = value_for(SLOT_VALUE, target, nullptr).model;
   } else {
     fill_slots(pick_mechanism(self), at.holder, at.index, 1, value_at(self, at, target));
   }
@@ -111,7 +111,7 @@ static void store(mutator *self) { put(self, pick_place(self), held_or_null(self
 static void load(mutator *self) { take(self, get(pick_place(self))); }
 
 static void walk(mutator *self) {
-  object *at = world_random_holder(&self->random), *last = NULL;
+  object *at = world_random_holder(&self->random), *last = nullptr;
   for (size_t steps = 12; steps-- && model_record(at->id)->count;) {
     object *next = get(place_in(self, at));
     if (next) at = last = next;
@@ -121,7 +121,7 @@ static void walk(mutator *self) {
 
 // New objects that refer to each other, and to some old ones, before any other thread can see them.
 static void build_locally(mutator *self) {
-  object *recent[4] = {held(self), NULL, NULL, NULL}, *fresh = NULL;
+  object *recent[4] = {held(self), nullptr, nullptr, nullptr}, *fresh = nullptr;
   for (size_t count = 2 + below(self, 24); count--;) {
     fresh = recent[below(self, 4)] = new_random_object(&self->random);
     for (size_t links = 3; links-- && model_record(fresh->id)->count;) {
@@ -136,7 +136,7 @@ static void build_locally(mutator *self) {
 static void steal(mutator *self) {
   place at = pick_place(self);
   object *found = get(at);
-  put(self, at, NULL);
+  put(self, at, nullptr);
   take(self, found);
 }
 
@@ -170,10 +170,11 @@ static void swap_atomically(mutator *self) {
   bool swapped = true;
   lock(at);
   if (below(self, 2)) {
-    take(self, check_word(at.holder, at.index, gyre_exchange_word(slot, fresh.word, kind, NULL)));
+    take(self,
+         check_word(at.holder, at.index, gyre_exchange_word(slot, fresh.word, kind, nullptr)));
   } else {
     if (below(self, 4)) guess = (value){record_slot(at.holder, at.index), *model};
-    swapped = gyre_compare_and_swap_word(slot, guess.word, fresh.word, kind, NULL);
+    swapped = gyre_compare_and_swap_word(slot, guess.word, fresh.word, kind, nullptr);
     EXPECT(swapped == (guess.model == *model), "compare-and-swap on slot %zu of %s %" PRIu64,
            at.index, at.model->shape->name, at.holder->id);
     gyre_keep_alive((void *)guess.word);
@@ -265,10 +266,7 @@ static void make_garbage(mutator *self) {
   GYRE_STORE(ballast[below(self, 32)], gyre_alloc_bytes(below(self, 256 << 10)));
 }
 
-static void run_finalizers(mutator *self) {
-  (void)self;
-  gyre_run_finalizers();
-}
+static void run_finalizers([[maybe_unused]] mutator *self) { gyre_run_finalizers(); }
 
 // The compactor does not heal a local object. So one that is always new, and is all that refers
 // from this thread to some old objects, is sure to have stale fields when they move.
@@ -355,5 +353,5 @@ void *run_mutator(void *argument) {
   delete_root_range(self.pocket);
   shared->running--;
   sem_post(&shared->requests);
-  return NULL;
+  return nullptr;
 }

@@ -92,7 +92,7 @@ gyre_word *slot_of(object *holder, size_t index) {
 }
 
 gyre_ephemeron *ephemeron_of(object *holder) {
-  if (model_record(holder->id)->shape != &entry_shape) return NULL;
+  if (model_record(holder->id)->shape != &entry_shape) return nullptr;
   return GYRE_LOAD(((entry *)holder)->ephemeron);
 }
 
@@ -142,7 +142,7 @@ static void trace(void *memory, gyre_visitor *visitor) {
 
 static object *new_traced(size_t count, bool owns_slots) {
   static const gyre_traced_type type = {"traced", trace};
-  owned *memory = NULL;
+  owned *memory = nullptr;
   if (owns_slots) {
     memory = calloc(1, sizeof *memory + count * WORD);
     EXPECT(memory, "no memory for %zu fields", count);
@@ -157,7 +157,7 @@ static object *new_traced(size_t count, bool owns_slots) {
 }
 
 void free_owned_memory(void) {
-  for (owned *memory = atomic_exchange(&all_owned, NULL), *next; memory; memory = next) {
+  for (owned *memory = atomic_exchange(&all_owned, nullptr), *next; memory; memory = next) {
     next = memory->next;
     free(memory);
   }

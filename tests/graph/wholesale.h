@@ -5,8 +5,6 @@
 #ifndef GYRE_TESTS_GRAPH_WHOLESALE_H_
 #define GYRE_TESTS_GRAPH_WHOLESALE_H_
 
-#include <stdbool.h>
-
 // For the calling thread's next few rounds, under the plan that has such promotion.
 void force_wholesale_promotion(bool on);
 

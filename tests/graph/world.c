@@ -37,7 +37,7 @@ void world_create(void) {
   }
   for (size_t i = 0; i <= TABLES; i++) {
     object *vector = new_vector(i < TABLES ? TABLE_SLOTS : BOXES);
-    fill_slots(BY_OPERATION, &anchors.head, i, 1, value_for(SLOT_STRONG, vector, NULL));
+    fill_slots(BY_OPERATION, &anchors.head, i, 1, value_for(SLOT_STRONG, vector, nullptr));
   }
   ids_in_atomic_boxes = 0;
 }
@@ -84,7 +84,7 @@ object *world_trade_by_field(object *gift, uint64_t *random) {
 object *world_trade_by_retain(object *gift, uint64_t *random) {
   uintptr_t parcel = gift ? test_disguise(gyre_retain(gift)) : 0;
   parcel = atomic_exchange(&parcels[random_below(random, PARCELS)], parcel);
-  object *taken = parcel ? test_reveal(parcel) : NULL;
+  object *taken = parcel ? test_reveal(parcel) : nullptr;
   gyre_release(taken);
   return taken;
 }

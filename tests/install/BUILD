@@ -1,6 +1,7 @@
 # The packages, as a user meets them. ci/test runs from_git.sh.
 
 load("@local_config_platform//:constraints.bzl", "HOST_CONSTRAINTS")
+load("//tools/build:compilers.bzl", "target_gcc")
 load("//tools/build:defs.bzl", "for_port")
 
 COMMON = [
@@ -13,7 +14,7 @@ COMMON = [
 sh_test(
     name = "package_test",
     srcs = ["package_test.sh"],
-    args = for_port("{triple}") + [
+    args = for_port("{triple}") + target_gcc() + [
         "$(rootpath //packaging:tarball)",
         "$(rootpath //packaging:deb)",
     ],

@@ -17,7 +17,7 @@ works() {
   compacts ./first
 }
 
-for compiler in gcc clang; do
+for compiler in gcc clang-22; do
   works "$compiler" -fno-asm -Wbad-function-cast -Werror
   if "$compiler" -masm=intel -Werror -S -xc /dev/null -o /dev/null 2>/dev/null; then
     works "$compiler" -masm=intel

@@ -45,7 +45,7 @@ diff <(flags_in "$work/final") <(printf '%s\n' "-I$work/final/include" "-L$work/
 cmake_finds() {
   local project
   project=$(mktemp -d -p "$work")
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(find NONE)' \
+  printf '%s\n' 'cmake_minimum_required(VERSION 4.4)' 'project(find NONE)' \
     "find_package(Gyre $1 REQUIRED PATHS \"$work/final\" NO_DEFAULT_PATH)" >"$project/CMakeLists.txt"
   cmake -S "$project" -B "$project/build" >/dev/null 2>&1
 }

@@ -1,14 +1,14 @@
 #!/bin/bash
-# Usage: package_test.sh TRIPLE TARBALL DEB
+# Usage: package_test.sh TRIPLE GCC TARBALL DEB
 set -euo pipefail
 # shellcheck source=tests/install/common.sh
 source tests/install/common.sh
-triple=$1 tarball=$2 deb=$3 gyre=$work/gyre
+triple=$1 gcc=$2 tarball=$3 deb=$4 gyre=$work/gyre
 
 # The recipes name the host's compilers.
 mkdir "$work/bin" "$gyre"
-printf '#!/bin/sh\nexec %s "$@"\n' "$triple-gcc" >"$work/bin/cc"
-printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v clang++) --target=$triple" >"$work/bin/clang++"
+printf '#!/bin/sh\nexec %s "$@"\n' "$gcc" >"$work/bin/cc"
+printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v clang++-22) --target=$triple" >"$work/bin/clang++"
 chmod +x "$work"/bin/*
 PATH=$work/bin:$PATH
 
@@ -33,7 +33,7 @@ diff <(echo "$exports") <(defined "$gyre/lib/libgyre.a") || fail "libgyre.a has 
   fail "libgc.so.1 exports those"
 [[ -z $(find "$gyre/lib" -maxdepth 1 -name 'libgc*') ]] || fail "libgc.so.1 shadows the system's"
 
-"$triple-g++" -O1 "-I$gyre/include" tests/install/testdata/static_link.cc "$gyre/lib/libgyre.a" \
+cc -O1 "-I$gyre/include" tests/install/testdata/static_link.cc "$gyre/lib/libgyre.a" -lstdc++ \
   -o "$work/static_link"
 "${emulator[@]}" "$work/static_link"
 

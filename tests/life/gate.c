@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static atomic_bool closed;
-static _Thread_local bool is_stepping;
+static thread_local bool is_stepping;
 static sem_t arrived, may_pass;
 
 static void await(sem_t *semaphore) {
@@ -13,8 +13,7 @@ static void await(sem_t *semaphore) {
   }
 }
 
-static void trace_gate(void *object, gyre_visitor *visitor) {
-  (void)object, (void)visitor;
+static void trace_gate([[maybe_unused]] void *object, gyre_visitor *) {
   if (!closed || is_stepping) return;
   sem_post(&arrived);
   await(&may_pass);
@@ -38,14 +37,14 @@ void step_through_cycle(void (*act)(void *), void *argument) {
   sem_init(&may_pass, 0, 0);
   is_stepping = true;
   pthread_t collector;
-  if (pthread_create(&collector, NULL, collect_once, NULL)) abort();
+  if (pthread_create(&collector, nullptr, collect_once, nullptr)) abort();
   for (await(&arrived); closed; await(&arrived)) {
     act(argument);
     sem_post(&may_pass);
   }
   // A background cycle may have reached a gate just as they opened.
   for (int i = 0; i < 1024; i++) sem_post(&may_pass);
-  pthread_join(collector, NULL);
+  pthread_join(collector, nullptr);
   is_stepping = false;
 }
 

@@ -79,11 +79,7 @@ const Route kRoutes[] = {
     {"WeakField", [](node *chain) { GYRE_STORE(new_node(0)->weak, chain); }, nullptr},
     {"EphemeronKey", [](node *chain) { gyre_new_ephemeron(chain, nullptr); }, nullptr},
     {"IdentityHash", [](node *chain) { gyre_identity_hash(chain); }, nullptr},
-    {"Finalizer",
-     [](node *chain) {
-       gyre_add_finalizer(
-           chain, [](void *, void *) {}, nullptr);
-     },
+    {"Finalizer", [](node *chain) { gyre_add_finalizer(chain, [](void *, void *) {}, nullptr); },
      nullptr},
 };
 

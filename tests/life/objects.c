@@ -42,7 +42,7 @@ bool is_intact(const node *self, long id) {
 }
 
 static node *new_littered_chain(long length, size_t litter) {
-  node *first = NULL;
+  node *first = nullptr;
   for (long id = 1; id <= length; id++) {
     node *added = new_node(id);
     GYRE_STORE(added->next, first);
@@ -87,12 +87,9 @@ uintptr_t address_digest(const node *chain) {
   return digest;
 }
 
-static void overwrite(void *unused) {
-  (void)unused;
-  test_churn(64 << 10);
-}
+static void overwrite(void *) { test_churn(64 << 10); }
 
 void collect_and_overwrite(void) {
   test_collect();
-  test_run_and_forget(overwrite, NULL);
+  test_run_and_forget(overwrite, nullptr);
 }

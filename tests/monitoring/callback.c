@@ -31,9 +31,9 @@ CASE(Callback, DescribesEachCycle, ALL_PLANS) {
   collect_and_move();
   uint64_t requested = test_stats().cycles;
   grow_until_a_cycle();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK_THAT(first.count, >, requested);
-  const gyre_stats *previous = NULL;
+  const gyre_stats *previous = nullptr;
   for (size_t i = 0; i <= requested; i++) {
     const gyre_cycle_report *report = &first.reports[i];
     CHECK(report->before.cycles == i && report->after.cycles == i + 1);
@@ -58,9 +58,9 @@ CASE(Callback, IsDoneWithOnceReplaced, ALL_PLANS) {
   gyre_set_cycle_callback(note, &second);
   CHECK_EQUAL(first.count, 5);
   gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK(first.count == 5 && second.count == 1 && second.reports[0].after.cycles == 6);
 }
 
@@ -107,14 +107,14 @@ CASE(Callback, MissesCyclesIfItFallsFarBehind, CONSERVATIVE) {
   pthread_mutex_unlock(&programs_lock);
   await_reports(&first, GYRE_WAITING_REPORTS);
   gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK_EQUAL(first.count, GYRE_WAITING_REPORTS + 1);
   for (int i = 0; i < GYRE_WAITING_REPORTS; i++) CHECK_EQUAL(first.reports[i].after.cycles, i + 1);
   CHECK_EQUAL(first.reports[GYRE_WAITING_REPORTS].after.cycles, GYRE_WAITING_REPORTS + 11);
 }
 
 static void note_once(const gyre_cycle_report *report, void *data) {
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   note(report, data);
 }
 
@@ -123,7 +123,7 @@ CASE(Callback, MayRemoveItself, ALL_PLANS) {
   gyre_collect();
   await_reports(&first, 1);
   gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK_EQUAL(first.count, 1);
 }
 
@@ -141,7 +141,7 @@ CASE(Callback, GoesOnInAChildWithoutTheParentsReports, ALL_PLANS) {
   pid_t child = fork();
   second.count = 1;
   if (!child) gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK_EQUAL(first.count, child ? 2 : 1);
   CHECK_EQUAL(first.reports[0].after.cycles, child ? 1 : 3);
   if (!child) _exit(0);

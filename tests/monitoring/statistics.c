@@ -27,16 +27,16 @@ static void *collect_often(void *unused) {
 }
 
 CASE(Statistics, CountEveryThreadAliveOrGone, CONCURRENT) {
-  pthread_barrier_init(&all_there, NULL, THREADS + 1);
+  pthread_barrier_init(&all_there, nullptr, THREADS + 1);
   for (int wave = 1; wave <= 2; wave++) {
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
-      CHECK(!pthread_create(&threads[i], NULL, collect_often, NULL));
+      CHECK(!pthread_create(&threads[i], nullptr, collect_often, nullptr));
     pthread_barrier_wait(&all_there);
     pthread_barrier_wait(&all_there);
     CHECK_EQUAL(test_stats().local_collections, wave * THREADS * ROUNDS);
     pthread_barrier_wait(&all_there);
-    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++) pthread_join(threads[i], nullptr);
     CHECK_EQUAL(test_stats().local_collections, wave * THREADS * ROUNDS);
   }
 }
@@ -53,13 +53,13 @@ static void *come_and_go(void *unused) {
 
 CASE(Statistics, NeverGoBackWhileThreadsExit, ALL_PLANS) {
   pthread_t thread;
-  CHECK(!pthread_create(&thread, NULL, come_and_go, NULL));
-  for (gyre_stats last = {0}, now; !finished; last = now, sched_yield()) {
+  CHECK(!pthread_create(&thread, nullptr, come_and_go, nullptr));
+  for (gyre_stats last = {}, now; !finished; last = now, sched_yield()) {
     now = test_stats();
     CHECK(now.allocated_bytes >= last.allocated_bytes && now.promoted_bytes >= last.promoted_bytes);
     CHECK(now.pauses >= last.pauses && now.max_pause_ns >= last.max_pause_ns);
   }
-  pthread_join(thread, NULL);
+  pthread_join(thread, nullptr);
   CHECK_THAT(test_stats().allocated_bytes, >=, 40 * (256 * KIB));
 }
 
@@ -100,7 +100,7 @@ CASE(Pauses, HaveQuantiles, CONCURRENT) {
   gyre_stats later = {.pauses = 1000,
                       .max_pause_ns = 700000,
                       .pause_histogram = {[1] = 900, [3] = 50, [5] = 49, [10] = 1}};
-  CHECK_EQUAL(gyre_pause_quantile(NULL, &later, 0.5), 2000);
+  CHECK_EQUAL(gyre_pause_quantile(nullptr, &later, 0.5), 2000);
   CHECK_EQUAL(gyre_pause_quantile(&earlier, &later, 0), 8000);
   CHECK_EQUAL(gyre_pause_quantile(&earlier, &later, 0.5), 8000);
   CHECK_EQUAL(gyre_pause_quantile(&earlier, &later, 0.51), 32000);
@@ -113,7 +113,7 @@ CASE(Pauses, HaveQuantiles, CONCURRENT) {
 
 FATAL_CASE(Pauses, RefuseAPercentage, CONCURRENT, SIGABRT, "99 is not a fraction from 0 to 1") {
   gyre_stats stats = test_stats();
-  gyre_pause_quantile(NULL, &stats, 99);
+  gyre_pause_quantile(nullptr, &stats, 99);
 }
 
 CASE(Rates, AreBytesASecond, CONCURRENT) {
@@ -121,7 +121,7 @@ CASE(Rates, AreBytesASecond, CONCURRENT) {
   gyre_stats later = {.elapsed_ns = 2500000000, .allocated_bytes = 900, .promoted_bytes = 50};
   gyre_rates rates = gyre_rates_between(&earlier, &later);
   CHECK(rates.allocation == 400 && rates.promotion == 20);
-  CHECK(gyre_rates_between(NULL, &earlier).allocation == 200);
+  CHECK(gyre_rates_between(nullptr, &earlier).allocation == 200);
   CHECK(gyre_rates_between(&later, &later).allocation == 0);
 }
 
@@ -135,7 +135,7 @@ static void keep_a_list(void) {
 CASE(Rates, TellGarbageFromSurvivors, MOVING_PLANS) {
   elsewhere(churn);
   gyre_stats between = test_stats();
-  gyre_rates rates = gyre_rates_between(NULL, &between);
+  gyre_rates rates = gyre_rates_between(nullptr, &between);
   CHECK(rates.allocation > 0 && rates.promotion < rates.allocation / 10);
   elsewhere(keep_a_list);
   gyre_stats after = test_stats();

@@ -19,7 +19,7 @@ static char **arguments;
 
 static pthread_t start(void *(*run)(void *), void *argument) {
   pthread_t thread;
-  CHECK(!pthread_create(&thread, NULL, run, argument));
+  CHECK(!pthread_create(&thread, nullptr, run, argument));
   return thread;
 }
 
@@ -33,7 +33,7 @@ static void *churn_as(void *name) {
   test_churn(6 * MIB);
   collect_cheaply();
   grow_until_a_cycle();
-  return NULL;
+  return nullptr;
 }
 
 static void work(void) {
@@ -45,14 +45,13 @@ static void work(void) {
   }
   check_list(GYRE_LOAD(root), 1000);
   pthread_t threads[] = {start(churn_as, "left"), start(churn_as, "right")};
-  for (size_t i = 0; i < COUNT_OF(threads); i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < COUNT_OF(threads); i++) pthread_join(threads[i], nullptr);
   gyre_collect();
 }
 
 static atomic_bool held;
 
-static void hold_the_marker(void *object, gyre_visitor *visitor) {
-  (void)object, (void)visitor;
+static void hold_the_marker([[maybe_unused]] void *object, gyre_visitor *) {
   while (held && gettid() != getpid()) nap(100);
 }
 
@@ -67,14 +66,14 @@ static void outrun_marking(void) {
 static void *rename_late(void *name) {
   collect_cheaply();
   CHECK(!pthread_setname_np(pthread_self(), name));
-  return NULL;
+  return nullptr;
 }
 
 static void name_threads(void) {
-  for (char **name = arguments; *name; name++) pthread_join(start(rename_late, *name), NULL);
+  for (char **name = arguments; *name; name++) pthread_join(start(rename_late, *name), nullptr);
 }
 
-static _Thread_local bool stalls;
+static thread_local bool stalls;
 static atomic_bool stalled;
 
 // Takes the place of libc's, which a writer of the trace calls.
@@ -95,11 +94,11 @@ static void *stall_in_writing(void *unused) {
 static void flood(void) {
   gyre_collect_local();
   held = true;
-  pthread_t writer = start(stall_in_writing, NULL);
+  pthread_t writer = start(stall_in_writing, nullptr);
   while (!stalled) nap(100);
   for (int i = 0; i < 3000; i++) gyre_collect_local();
   held = false;
-  pthread_join(writer, NULL);
+  pthread_join(writer, nullptr);
 }
 
 static void *collect_for_ever(void *unused) {
@@ -108,7 +107,7 @@ static void *collect_for_ever(void *unused) {
 }
 
 static void exit_amid_work(void) {
-  for (int i = 0; i < 3; i++) start(collect_for_ever, NULL);
+  for (int i = 0; i < 3; i++) start(collect_for_ever, nullptr);
   while (test_stats().cycles + test_stats().local_collections < 300) nap(100);
 }
 
@@ -123,7 +122,7 @@ static void die(void) {
   gyre_collect();
   for (int i = 0; i < 10; i++) gyre_collect_local();
   print_figures();
-  if (!strcmp(*arguments, "fatal")) gyre_add_finalizer(new_cell(0), NULL, NULL);
+  if (!strcmp(*arguments, "fatal")) gyre_add_finalizer(new_cell(0), nullptr, nullptr);
   raise(strcmp(*arguments, "crash") ? SIGKILL : SIGSEGV);
 }
 

@@ -1,12 +1,13 @@
 """Disassembles at build time, with the target port's binutils."""
 
 load("@gyre_ports//:ports.bzl", "PORTS")
-load("//tools/build:compilers.bzl", "port_tool")
+load("//tools/build:compilers.bzl", "compiler_command", "port_tool")
 
-def _command(triple, system_libraries):
-    gcc = port_tool(triple, "gcc")
+def _command(port, system_libraries):
+    gcc = compiler_command("gcc", port)[0]
     found = ["$$(%s -print-file-name=%s)" % (gcc, library) for library in system_libraries]
-    return "%s -d --insn-width=16 $(SRCS) %s >$@" % (port_tool(triple, "objdump"), " ".join(found))
+    objdump = port_tool(port.triple, "objdump")
+    return "%s -d --insn-width=16 $(SRCS) %s >$@" % (objdump, " ".join(found))
 
 def disassembly(name, srcs = [], system_libraries = []):
     """Writes NAME.txt."""
@@ -14,6 +15,6 @@ def disassembly(name, srcs = [], system_libraries = []):
         name = name,
         srcs = srcs,
         outs = [name + ".txt"],
-        cmd = select({port.condition: _command(port.triple, system_libraries) for port in PORTS}),
+        cmd = select({port.condition: _command(port, system_libraries) for port in PORTS}),
         testonly = True,
     )

@@ -29,7 +29,7 @@ bool read_instruction(FILE *listing, listed_instruction *instruction) {
   char line[1024];
   while (fgets(line, sizeof line, listing)) {
     const char *encoding = strstr(line, ":\t");
-    const char *text = encoding ? strchr(encoding + 2, '\t') : NULL;
+    const char *text = encoding ? strchr(encoding + 2, '\t') : nullptr;
     if (text) {
       read_encoding(encoding + 2, instruction);
       copy_until(instruction->text, text + 1, "<\n");  // Without the symbol of an address.

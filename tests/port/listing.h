@@ -3,7 +3,6 @@
 #ifndef GYRE_TESTS_PORT_LISTING_H_
 #define GYRE_TESTS_PORT_LISTING_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 

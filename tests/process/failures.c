@@ -19,12 +19,12 @@ static void check_finalized(void *list, void *unused) { (void)unused, check_list
 
 // Gyre wants a thread for a heap that grows, for one that is large, and for finalizers.
 static void need_threads(void) {
-  gyre_add_finalizer(new_list(), check_finalized, NULL);
+  gyre_add_finalizer(new_list(), check_finalized, nullptr);
   static GYRE_FIELD(char) pieces[10000];
   for (int i = 0; i < 10000; i++) GYRE_STORE(pieces[i], (char *)gyre_alloc_bytes(4000));
   GYRE_CLEAR_FIELDS(pieces, 10000);
   pthread_t thread;
-  int error = pthread_create(&thread, NULL, return_argument, new_list());
+  int error = pthread_create(&thread, nullptr, return_argument, new_list());
   CHECK(!error || error == EAGAIN);
   if (!error) check_list(join_thread(thread));
 }
@@ -110,7 +110,7 @@ SCENARIO(Failures, NoThreadCanBeMade) {
   CHECK(!pthread_attr_setstacksize(&impossible, (size_t)1 << 60));
   CHECK(!pthread_setattr_default_np(&impossible));
   pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, return_argument, new_list()) != 0);
+  CHECK(pthread_create(&thread, nullptr, return_argument, new_list()) != 0);
   build_lists();
   while (test_stats().cycles < 2) test_litter(MIB);
   collect_until_moved();
@@ -131,7 +131,7 @@ static void *stop_the_world(void *unused) {
 }
 
 CASE(Failures, TheWorldStopsWhileAHelperIsSlowToStart, CONCURRENT) {
-  pthread_t stopper = start_thread(stop_the_world, NULL);
+  pthread_t stopper = start_thread(stop_the_world, nullptr);
   before_next_thread(outwait_a_stop);
   while (!creating) test_litter(64 * 1024);
   join_thread(stopper);

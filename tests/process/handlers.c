@@ -23,7 +23,7 @@ extern char *__libc_stack_end;
 static void on_fault(int signal, siginfo_t *info, void *context) {
   CHECK(signal == SIGSEGV && context);
   stack_t stack;
-  sigaltstack(NULL, &stack);
+  sigaltstack(nullptr, &stack);
   was_on_alternate_stack = stack.ss_flags & SS_ONSTACK;
   fault_address = info->si_addr;
   faults++;
@@ -35,10 +35,10 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 }
 
 static void handle_faults(int flags) {
-  if (flags) CHECK(!sigaltstack(&(stack_t){.ss_sp = malloc(MIB), .ss_size = MIB}, NULL));
+  if (flags) CHECK(!sigaltstack(&(stack_t){.ss_sp = malloc(MIB), .ss_size = MIB}, nullptr));
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | flags}, now;
   sigfillset(&action.sa_mask);
-  CHECK(!sigaction(SIGSEGV, &action, NULL) && !sigaction(SIGSEGV, NULL, &now));
+  CHECK(!sigaction(SIGSEGV, &action, nullptr) && !sigaction(SIGSEGV, nullptr, &now));
   CHECK(now.sa_sigaction == on_fault);
 }
 
@@ -79,7 +79,7 @@ static void *overflow(void *stack_bytes) {
   CHECK((uintptr_t)__builtin_frame_address(0) - (uintptr_t)fault_address <
         *(rlim_t *)stack_bytes + MIB);
   check_list(held);
-  return NULL;
+  return nullptr;
 }
 
 SCENARIO(FaultHandler, GetsStackOverflow) {
@@ -120,7 +120,7 @@ SCENARIO(Masks, AllBlockedBriefly) {
   CHECK(!sigprocmask(SIG_BLOCK, &all, &old));
   work_until_fault();
   CHECK(!sigprocmask(SIG_SETMASK, &old, &now) && sigismember(&now, SIGSEGV));
-  CHECK(!sigprocmask(SIG_BLOCK, NULL, &now) && !sigismember(&now, SIGSEGV));
+  CHECK(!sigprocmask(SIG_BLOCK, nullptr, &now) && !sigismember(&now, SIGSEGV));
 }
 
 static void *load_first(void *unused) {
@@ -136,22 +136,22 @@ SCENARIO(Masks, AllBlockedForLife) {
   pthread_attr_init(&attributes);
   CHECK(!pthread_attr_setsigmask_np(&attributes, &all));
   pthread_t thread;
-  CHECK(!pthread_create(&thread, &attributes, load_first, NULL));
+  CHECK(!pthread_create(&thread, &attributes, load_first, nullptr));
   join_thread(thread);
-  CHECK(!pthread_sigmask(SIG_BLOCK, &all, NULL));
-  join_thread(start_thread(load_first, NULL));
+  CHECK(!pthread_sigmask(SIG_BLOCK, &all, nullptr));
+  join_thread(start_thread(load_first, nullptr));
 }
 
 static void *read_signal(void *file) {
   gyre_thread_attach();
   struct signalfd_siginfo info;
   CHECK(read(*(int *)file, &info, sizeof info) == sizeof info && info.ssi_signo == SIGUSR1);
-  return NULL;
+  return nullptr;
 }
 
 SCENARIO(Masks, SignalfdTakesNoHandshake) {
   sigset_t all = all_signals();
-  CHECK(!sigprocmask(SIG_BLOCK, &all, NULL));
+  CHECK(!sigprocmask(SIG_BLOCK, &all, nullptr));
   start_workload();
   int file = signalfd(-1, &all, 0);
   pthread_t reader = start_thread(read_signal, &file);

@@ -52,7 +52,7 @@ void before_next_thread(void (*call)(void)) { before_thread = call; }
 int __real_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
 int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument);
 int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void *argument) {
-  void (*call)(void) = atomic_exchange(&before_thread, NULL);
+  void (*call)(void) = atomic_exchange(&before_thread, nullptr);
   if (call) call();
   return fails(SYS_clone) ? EAGAIN
                           : __real_gyre_create_pthread(thread, attributes, start, argument);

@@ -3,8 +3,6 @@
 #ifndef GYRE_TESTS_PROCESS_INJECTION_H_
 #define GYRE_TESTS_PROCESS_INJECTION_H_
 
-#include <stdbool.h>
-
 // Makes the nth call from now fail, and perhaps all that follow. `call` is SYS_mmap, SYS_mprotect,
 // SYS_mremap, or SYS_clone for a thread.
 void inject_failure(long call, long nth, bool and_the_rest);

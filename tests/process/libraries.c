@@ -31,8 +31,8 @@ static void *load_and_unload(void *unused) {
 
 SCENARIO(Libraries, SolePointerInAThreadLocal) {
   start_workload();
-  load_and_unload(NULL);
-  join_thread(start_thread(load_and_unload, NULL));
+  load_and_unload(nullptr);
+  join_thread(start_thread(load_and_unload, nullptr));
 }
 
 SCENARIO(Libraries, LoadedAndUnloadedInALoop) {
@@ -80,8 +80,7 @@ static void *collect_during_callback(void *unused) {
   return unused;
 }
 
-static int allocate_and_collect(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
+static int allocate_and_collect(struct dl_phdr_info *, size_t, void *) {
   in_callback = true;
   usleep(20000);  // For the other thread to come first.
   test_churn(8 * MIB);
@@ -92,8 +91,8 @@ static int allocate_and_collect(struct dl_phdr_info *module, size_t size, void *
 
 CASE(Libraries, ACallbackOfTheLoaderMayCollect, ALL_PLANS) {
   load_plugin_with_a_field();
-  pthread_t collector = start_thread(collect_during_callback, NULL);
-  CHECK(dl_iterate_phdr(allocate_and_collect, NULL) == 1);
+  pthread_t collector = start_thread(collect_during_callback, nullptr);
+  CHECK(dl_iterate_phdr(allocate_and_collect, nullptr) == 1);
   join_thread(collector);
   check_list(GYRE_LOAD(*field_in_plugin));
   check_all_lists();
@@ -110,9 +109,9 @@ static void ignore(void *object, void *data) { (void)object, (void)data; }
 
 // The first cycles would start Gyre's own threads, and pthread_create would wait for the dlopen.
 CASE(Libraries, ACallbackMayCollectWhileDlopenWaitsForIt, ALL_PLANS) {
-  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), ignore, NULL);
-  pthread_t loader = start_thread(load_during_callback, NULL);
-  CHECK(dl_iterate_phdr(allocate_and_collect, NULL) == 1);
+  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), ignore, nullptr);
+  pthread_t loader = start_thread(load_during_callback, nullptr);
+  CHECK(dl_iterate_phdr(allocate_and_collect, nullptr) == 1);
   join_thread(loader);
   check_all_lists();
   CHECK(gyre_run_finalizers() + test_stats().finalizers_run > 0);
@@ -125,8 +124,7 @@ static void *collect_once_dlopen_waits(void *unused) {
   return unused;
 }
 
-static int collect_late(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
+static int collect_late(struct dl_phdr_info *, size_t, void *) {
   in_callback = true;
   usleep(500000);
   gyre_collect();
@@ -134,21 +132,17 @@ static int collect_late(struct dl_phdr_info *module, size_t size, void *unused) 
 }
 
 CASE(Libraries, ACallbackMayWaitForACollectorThatWantsAThread, ALL_PLANS) {
-  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), ignore, NULL);
-  pthread_t loader = start_thread(load_during_callback, NULL);
-  pthread_t collector = start_thread(collect_once_dlopen_waits, NULL);
-  CHECK(dl_iterate_phdr(collect_late, NULL) == 1);
+  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), ignore, nullptr);
+  pthread_t loader = start_thread(load_during_callback, nullptr);
+  pthread_t collector = start_thread(collect_once_dlopen_waits, nullptr);
+  CHECK(dl_iterate_phdr(collect_late, nullptr) == 1);
   join_thread(loader);
   join_thread(collector);
 }
 
-static void count_report(const gyre_cycle_report *report, void *count) {
-  (void)report;
-  ++*(int *)count;
-}
+static void count_report(const gyre_cycle_report *, void *count) { ++*(int *)count; }
 
-static int listen_to_cycles(struct dl_phdr_info *module, size_t size, void *count) {
-  (void)module, (void)size;
+static int listen_to_cycles(struct dl_phdr_info *, size_t, void *count) {
   in_callback = true;
   usleep(50000);  // For dlopen to be waiting.
   gyre_set_cycle_callback(count_report, count);
@@ -157,23 +151,21 @@ static int listen_to_cycles(struct dl_phdr_info *module, size_t size, void *coun
 
 SCENARIO(Libraries, ACallbackMaySetTheCycleCallback) {
   int reports = 0;
-  pthread_t loader = start_thread(load_during_callback, NULL);
+  pthread_t loader = start_thread(load_during_callback, nullptr);
   CHECK(dl_iterate_phdr(listen_to_cycles, &reports) == 1);
   join_thread(loader);
   gyre_collect();
-  gyre_set_cycle_callback(NULL, NULL);
+  gyre_set_cycle_callback(nullptr, nullptr);
   CHECK_EQUAL(reports, 1);
 }
 
 static atomic_bool in_finalizer;
 
-static void collect_in_finalizer(void *object, void *data) {
-  (void)object, (void)data;
-  if (!atomic_exchange(&in_finalizer, true)) collect_during_callback(NULL);
+static void collect_in_finalizer([[maybe_unused]] void *object, [[maybe_unused]] void *data) {
+  if (!atomic_exchange(&in_finalizer, true)) collect_during_callback(nullptr);
 }
 
-static int await_finalizers(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
+static int await_finalizers(struct dl_phdr_info *, size_t, void *) {
   in_callback = true;
   gyre_run_finalizers();
   return 1;
@@ -181,15 +173,14 @@ static int await_finalizers(struct dl_phdr_info *module, size_t size, void *unus
 
 CASE(Libraries, ACallbackMayWaitForAFinalizerThatCollects, ALL_PLANS) {
   load_plugin_with_a_field();
-  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), collect_in_finalizer, NULL);
+  for (int i = 0; i < 100; i++) gyre_add_finalizer(new_list(), collect_in_finalizer, nullptr);
   test_collect();
   while (!in_finalizer) usleep(100);
-  CHECK(dl_iterate_phdr(await_finalizers, NULL) == 1);
+  CHECK(dl_iterate_phdr(await_finalizers, nullptr) == 1);
 }
 
 // Each field's list is in a chunk of its own, so that workers heal some of them.
-static int move_what_fields_hold(struct dl_phdr_info *module, size_t size, void *plugin) {
-  (void)module, (void)size;
+static int move_what_fields_hold(struct dl_phdr_info *, size_t, void *plugin) {
   enum { FIELDS = 8 };
   GYRE_FIELD(node) *fields = dlsym(plugin, "plugin_fields");
   static GYRE_FIELD(node) ballast[FIELDS][512];
@@ -221,8 +212,7 @@ int __wrap__dl_find_object(void *address, struct dl_find_object *found) {
 
 static GYRE_WEAK_FIELD(node) watched;
 
-static void collect_during_a_load(void *unused) {
-  (void)unused;
+static void collect_during_a_load(void *) {
   load_plugin_with_a_field();
   node *list = GYRE_LOAD(*field_in_plugin);
   GYRE_STORE(watched, list);
@@ -233,39 +223,37 @@ static void collect_during_a_load(void *unused) {
 }
 
 CASE(Libraries, FieldsOfALibraryThatIsLoadedAgainStayRoots, MOVING_PLANS) {
-  test_run_and_forget(collect_during_a_load, NULL);
+  test_run_and_forget(collect_during_a_load, nullptr);
   test_collect();
   CHECK(GYRE_LOAD(watched));
   check_list(GYRE_LOAD(*field_in_plugin));
 }
 
-static int never_return(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
+static int never_return(struct dl_phdr_info *, size_t, void *) {
   for (in_callback = true; in_callback;) pause();
   return 1;
 }
 
 static void *keep_the_loaders_lock(void *unused) {
-  dl_iterate_phdr(never_return, NULL);
+  dl_iterate_phdr(never_return, nullptr);
   return unused;
 }
 
 FATAL_CASE(Libraries, AFatalReportDoesNotWaitForTheLoader, INHERITED_PLAN, SIGABRT,
            "no function.*#1 .*libc") {
-  start_thread(keep_the_loaders_lock, NULL);
+  start_thread(keep_the_loaders_lock, nullptr);
   while (!in_callback) usleep(100);
-  gyre_add_finalizer(new_list(), NULL, NULL);
+  gyre_add_finalizer(new_list(), nullptr, nullptr);
 }
 
-static int linger(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
+static int linger(struct dl_phdr_info *, size_t, void *) {
   in_callback = true;
   usleep(20000);
   return 1;
 }
 
 static void *hold_the_loaders_lock(void *unused) {
-  while (!stopping) dl_iterate_phdr(linger, NULL), usleep(5000);
+  while (!stopping) dl_iterate_phdr(linger, nullptr), usleep(5000);
   return unused;
 }
 
@@ -278,25 +266,19 @@ CASE(Libraries, AForkedChildFindsTheLoaderUnlocked, ALL_PLANS) {
   skip_under_asan("a child may inherit its allocator locked");
   skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
   load_plugin_with_a_field();
-  pthread_t holder = start_thread(hold_the_loaders_lock, NULL);
+  pthread_t holder = start_thread(hold_the_loaders_lock, nullptr);
   while (!in_callback) usleep(100);
   CHECK(await_child(start_child(collect_in_child)) == 0);
   stopping = true;
   join_thread(holder);
 }
 
-static _Thread_local bool is_profiled;
+static thread_local bool is_profiled;
 static atomic_int samples;
 
-static int first_module(struct dl_phdr_info *module, size_t size, void *unused) {
-  (void)module, (void)size, (void)unused;
-  return 1;
-}
+static int first_module(struct dl_phdr_info *, size_t, void *) { return 1; }
 
-static void take_sample(int signal) {
-  (void)signal;
-  samples += dl_iterate_phdr(first_module, NULL);
-}
+static void take_sample(int) { samples += dl_iterate_phdr(first_module, nullptr); }
 
 // Sends the signal as if glibc had taken the lock, and not yet named its owner.
 int __real_pthread_mutex_clocklock(pthread_mutex_t *, clockid_t, const struct timespec *);

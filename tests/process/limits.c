@@ -97,8 +97,7 @@ SCENARIO(Limits, WorkersFollowAffinity) {
   CHECK(workers_after_collecting() == 0);
 }
 
-static void churn_in_new_blocks(void *unused) {
-  (void)unused;
+static void churn_in_new_blocks(void *) {
   test_churn(MIB);
   gyre_collect();
   for (int round = 0; round < 64; round++) {
@@ -111,7 +110,7 @@ static void churn_in_new_blocks(void *unused) {
 SCENARIO(Limits, AThreadWhoseObjectsDieYoungKeepsToASmallHeap) {
   gyre_configure(&(gyre_options){.max_heap = 3 * MIB / 2});
   gyre_retain(gyre_alloc_bytes(MIB));
-  test_run_and_forget(churn_in_new_blocks, NULL);
+  test_run_and_forget(churn_in_new_blocks, nullptr);
 }
 
 static jmp_buf landing;
@@ -134,7 +133,7 @@ SCENARIO(Limits, AddressSpace) {
     CHECK(!"twice the limit was allocated");
   }
   check_all_lists();
-  for (int i = 0; i < 64; i++) GYRE_STORE(pieces[i], NULL);
+  for (int i = 0; i < 64; i++) GYRE_STORE(pieces[i], nullptr);
   test_collect();
   memset(gyre_alloc_bytes(16 * MIB), 1, 16 * MIB);
   check_all_lists();
@@ -148,7 +147,7 @@ SCENARIO(Limits, NearlyAllMappingsTaken) {
   build_lists();
   size_t page = getpagesize(), taken = 1;
   char *pages =
-      mmap(NULL, PAGES * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+      mmap(nullptr, PAGES * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   CHECK(pages != MAP_FAILED);
   while (taken < PAGES && !mprotect(pages + taken * page, page, PROT_READ)) taken += 2;
   CHECK(taken < PAGES);
@@ -169,8 +168,7 @@ SCENARIO(Limits, OwnMappingsStayFew) {
   CHECK(count_lines("/proc/self/maps", "\n") < before + 200);
 }
 
-static void make_spike(void *unused) {
-  (void)unused;
+static void make_spike(void *) {
   for (int i = 0; i < 2048; i++) {
     node *added = GYRE_NEW_FLEX(node, MIB / 32);
     memset(added + 1, 1, MIB / 32);
@@ -180,8 +178,8 @@ static void make_spike(void *unused) {
 }
 
 SCENARIO(Limits, MemoryFallsAfterASpike) {
-  test_run_and_forget(make_spike, NULL);
+  test_run_and_forget(make_spike, nullptr);
   size_t peak = test_resident_bytes();
-  GYRE_STORE(hoard, NULL);
+  GYRE_STORE(hoard, nullptr);
   while (test_resident_bytes() > peak - 48 * MIB) usleep(50000);
 }

@@ -2,7 +2,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-static _Thread_local void *slots[4096];
+static thread_local void *slots[4096];
 
 EXPORTED void **plugin_slot(void);
 EXPORTED void **plugin_slot(void) { return &slots[4095]; }

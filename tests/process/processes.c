@@ -28,7 +28,7 @@ SCENARIO(Fork, BothSidesGoOn) {
   skip_if_emulated("QEMU cannot start a thread in the child of a process that has several");
   skip_under_asan("a child may inherit its allocator locked");
   start_workload();
-  pthread_t other = start_thread(work_until_stopped, NULL);
+  pthread_t other = start_thread(work_until_stopped, nullptr);
   uint64_t random = 1;
   for (int round = 0; round < 10; round++) {
     for (uint64_t i = test_random(&random) % 200; i; i--) work_a_little();
@@ -72,7 +72,7 @@ SCENARIO(Fork, TheChildHasNoTimersToKeepValuesFor) {
 SCENARIO(Fork, TheChildHasTheWholeHeap) {
   skip_under_asan("a child may inherit its allocator locked");
   start_workload();
-  start_thread(work_until_stopped, NULL);
+  start_thread(work_until_stopped, nullptr);
   for (int round = 0; round < 4; round++) {
     work_until_moved();
     CHECK(await_child(start_child(allocate_in_child)) == 0);
@@ -90,19 +90,18 @@ static void *retain_with_file_locked(void *file) {
   }
   gyre_collect();
   funlockfile(file);
-  return NULL;
+  return nullptr;
 }
 
-static ssize_t note_flush(void *unused, const char *bytes, size_t count) {
-  (void)unused, (void)bytes;
+static ssize_t note_flush(void *, [[maybe_unused]] const char *bytes, size_t count) {
   flush_has_begun = true;
   return (ssize_t)count;
 }
 
 // The newest file is flushed first.
 static void *flush_all(void *unused) {
-  CHECK(fputc('x', fopencookie(NULL, "w", (cookie_io_functions_t){.write = note_flush})) == 'x');
-  CHECK(!fflush(NULL));
+  CHECK(fputc('x', fopencookie(nullptr, "w", (cookie_io_functions_t){.write = note_flush})) == 'x');
+  CHECK(!fflush(nullptr));
   return unused;
 }
 
@@ -112,11 +111,11 @@ SCENARIO(Fork, WaitsForAThreadThatUsesGyreWithAFileLocked) {
   GYRE_STORE(kept, new_list());
   pthread_t locker = start_thread(retain_with_file_locked, tmpfile());
   while (!file_is_locked) sched_yield();
-  pthread_t flusher = start_thread(flush_all, NULL);
+  pthread_t flusher = start_thread(flush_all, nullptr);
   while (!flush_has_begun) sched_yield();
   pid_t child = fork();
   check_list(GYRE_LOAD(kept));
-  if (!child) _exit(fflush(NULL));
+  if (!child) _exit(fflush(nullptr));
   CHECK(await_child(child) == 0);
   join_thread(locker);
   join_thread(flusher);
@@ -152,7 +151,7 @@ static void *open_log_during_fork(void *unused) {
 SCENARIO(Fork, AnEarlierHandlerMayWaitForAThreadThatOpensAFile) {
   skip_under_asan("a child may inherit its allocator locked");
   GYRE_STORE(kept, new_list());
-  pthread_t logger = start_thread(open_log_during_fork, NULL);
+  pthread_t logger = start_thread(open_log_during_fork, nullptr);
   while (!log_is_locked) sched_yield();
   pid_t child = fork();
   check_list(GYRE_LOAD(kept));
@@ -166,8 +165,8 @@ SCENARIO(Processes, Spawn) {
   for (int round = 0; round < 4; round++) {
     char *command = strcpy(gyre_alloc_bytes(8), "exit 7");
     pid_t child;
-    CHECK(!posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL},
-                       environ));
+    CHECK(!posix_spawn(&child, "/bin/sh", nullptr, nullptr,
+                       (char *[]){"sh", "-c", command, nullptr}, environ));
     work_until_moved();
     CHECK(await_child(child) == 7);
   }
@@ -175,7 +174,7 @@ SCENARIO(Processes, Spawn) {
 
 static void exit_in_mid_cycle(void) {
   start_workload();
-  start_thread(work_until_stopped, NULL);
+  start_thread(work_until_stopped, nullptr);
   atexit(check_all_lists);
   work_until_fault();
   exit(3);

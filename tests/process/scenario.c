@@ -23,7 +23,7 @@ void skip_if_emulated(const char *reason) { skip_if(is_emulated(), reason); }
 void skip_under_asan(const char *reason) { skip_if(test_is_under_asan(), reason); }
 
 pid_t start_child(void (*body)(void)) {
-  fflush(NULL);
+  fflush(nullptr);
   pid_t child = fork();
   CHECK(child >= 0);
   if (child) return child;

@@ -54,9 +54,9 @@ SCENARIO(Sleeps, RunTheirTime) {
   start_short_cycles();
   CHECK_ACROSS_A_CYCLE(sleep(1) == 0);
   CHECK_ACROSS_A_CYCLE((errno = EDOM, usleep(NAP_US) == 0 && errno == EDOM));
-  CHECK_ACROSS_A_CYCLE(nanosleep(&nap, NULL) == 0);
-  CHECK_ACROSS_A_CYCLE(clock_nanosleep(CLOCK_MONOTONIC, 0, &nap, NULL) == 0);
-  CHECK_ACROSS_A_CYCLE(thrd_sleep(&nap, NULL) == 0);
+  CHECK_ACROSS_A_CYCLE(nanosleep(&nap, nullptr) == 0);
+  CHECK_ACROSS_A_CYCLE(clock_nanosleep(CLOCK_MONOTONIC, 0, &nap, nullptr) == 0);
+  CHECK_ACROSS_A_CYCLE(thrd_sleep(&nap, nullptr) == 0);
 }
 
 SCENARIO(Sleeps, PollsTimeOut) {
@@ -65,12 +65,12 @@ SCENARIO(Sleeps, PollsTimeOut) {
   sigemptyset(&none);
   int epoll = epoll_create1(0);
   struct epoll_event event;
-  CHECK_ACROSS_A_CYCLE(poll(NULL, 0, NAP_MS) == 0);
-  CHECK_ACROSS_A_CYCLE(ppoll(NULL, 0, &nap, &none) == 0);
-  CHECK_ACROSS_A_CYCLE(__poll_chk(NULL, 0, NAP_MS, 0) == 0);
-  CHECK_ACROSS_A_CYCLE(__ppoll_chk(NULL, 0, &nap, NULL, 0) == 0);
-  CHECK_ACROSS_A_CYCLE(select(0, NULL, NULL, NULL, &(struct timeval){0, NAP_US}) == 0);
-  CHECK_ACROSS_A_CYCLE(pselect(0, NULL, NULL, NULL, &nap, &none) == 0);
+  CHECK_ACROSS_A_CYCLE(poll(nullptr, 0, NAP_MS) == 0);
+  CHECK_ACROSS_A_CYCLE(ppoll(nullptr, 0, &nap, &none) == 0);
+  CHECK_ACROSS_A_CYCLE(__poll_chk(nullptr, 0, NAP_MS, 0) == 0);
+  CHECK_ACROSS_A_CYCLE(__ppoll_chk(nullptr, 0, &nap, nullptr, 0) == 0);
+  CHECK_ACROSS_A_CYCLE(select(0, nullptr, nullptr, nullptr, &(struct timeval){0, NAP_US}) == 0);
+  CHECK_ACROSS_A_CYCLE(pselect(0, nullptr, nullptr, nullptr, &nap, &none) == 0);
   CHECK_ACROSS_A_CYCLE(epoll_wait(epoll, &event, 1, NAP_MS) == 0);
   CHECK_ACROSS_A_CYCLE(epoll_pwait(epoll, &event, 1, NAP_MS, &none) == 0);
   CHECK_ACROSS_A_CYCLE(epoll_pwait2(epoll, &event, 1, &nap, &none) == 0 || errno == ENOSYS);
@@ -81,7 +81,7 @@ SCENARIO(Sleeps, TimedWaitsTimeOut) {
   sigset_t all;
   sigfillset(&all);
   sigdelset(&all, SIGALRM);
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sigtimedwait(&all, NULL, &nap)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sigtimedwait(&all, nullptr, &nap)));
   sem_t *semaphore = gyre_alloc_bytes(sizeof *semaphore);
   sem_init(semaphore, 0, 0);
   struct timespec until;
@@ -107,15 +107,16 @@ SCENARIO(Sleeps, SocketsTimeOut) {
   struct msghdr message = {.msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1};
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recv(pair[0], &byte, 1, 0)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, __recv_chk(pair[0], &byte, 1, 1, 0)));
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvfrom(pair[0], &byte, 1, 0, NULL, NULL)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvfrom(pair[0], &byte, 1, 0, nullptr, nullptr)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvmsg(pair[0], &message, 0)));
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, __recvfrom_chk(pair[0], &byte, 1, 1, 0, NULL, NULL)));
+  CHECK_ACROSS_A_CYCLE(
+      FAILS_WITH(EAGAIN, __recvfrom_chk(pair[0], &byte, 1, 1, 0, nullptr, nullptr)));
   struct mmsghdr messages = {.msg_hdr = message};
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvmmsg(pair[0], &messages, 1, 0, NULL)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, recvmmsg(pair[0], &messages, 1, 0, nullptr)));
   while (send(pair[0], "x", 1, MSG_DONTWAIT) == 1) continue;
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, send(pair[0], "x", 1, 0)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendmsg(pair[0], &message, 0)));
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendto(pair[0], "x", 1, 0, NULL, 0)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendto(pair[0], "x", 1, 0, nullptr, 0)));
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, sendmmsg(pair[0], &messages, 1, 0)));
 }
 
@@ -135,8 +136,8 @@ SCENARIO(Sleeps, ConnectionsTimeOut) {
   socklen_t length = sizeof name;
   CHECK(!bind(listener, address, sizeof name.sun_family) && !listen(listener, 0));  // Any name.
   CHECK(!getsockname(listener, address, &length));
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept(listener, NULL, NULL)));
-  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept4(listener, NULL, NULL, 0)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept(listener, nullptr, nullptr)));
+  CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, accept4(listener, nullptr, nullptr, 0)));
   CHECK(!connect(first, address, length));  // It fills the queue.
   int second = new_impatient_socket();
   CHECK_ACROSS_A_CYCLE(FAILS_WITH(EAGAIN, connect(second, address, length)));
@@ -158,15 +159,14 @@ SCENARIO(Sleeps, SystemVWaitsGoOn) {
   msgsnd(queue, (long[]){1, 42}, sizeof(long), 0);
   bool received = join_thread(receiver);
   // They outlive the process, so they go before anything can fail.
-  msgctl(queue, IPC_RMID, NULL);
+  msgctl(queue, IPC_RMID, nullptr);
   semctl(set, 0, IPC_RMID);
   CHECK(timed_out && received);
 }
 
 static int full_queue, empty_set;
 
-static void *send_and_take(void *unused) {
-  (void)unused;
+static void *send_and_take(void *) {
   gyre_thread_attach();
   return (void *)(intptr_t)(!msgsnd(full_queue, (long[]){1, 42}, sizeof(long), 0) &&
                             !semop(empty_set, &(struct sembuf){0, -1, 0}, 1));
@@ -181,36 +181,32 @@ SCENARIO(Sleeps, SystemVSendsGoOn) {
   full_queue = msgget(IPC_PRIVATE, 0600), empty_set = semget(IPC_PRIVATE, 1, 0600);
   long message[2] = {1};
   while (!msgsnd(full_queue, message, sizeof(long), IPC_NOWAIT)) continue;
-  pthread_t sender = start_thread(send_and_take, NULL);
+  pthread_t sender = start_thread(send_and_take, nullptr);
   let_cycles_pass();
   msgrcv(full_queue, message, sizeof(long), 0, 0);
   let_cycles_pass();
   semop(empty_set, &(struct sembuf){0, 1, 0}, 1);
   bool went_on = join_thread(sender);
-  msgctl(full_queue, IPC_RMID, NULL);
+  msgctl(full_queue, IPC_RMID, nullptr);
   semctl(empty_set, 0, IPC_RMID);
   CHECK(went_on);
 }
 
-static void *sleep_by_system_call(void *unused) {
-  (void)unused;
-  return (void *)syscall(SYS_ppoll, NULL, 0, &(struct timespec){0, nap.tv_nsec}, NULL, 0);
+static void *sleep_by_system_call(void *) {
+  return (void *)syscall(SYS_ppoll, nullptr, 0, &(struct timespec){0, nap.tv_nsec}, nullptr, 0);
 }
 
 SCENARIO(Sleeps, ABlockingRegionCoversTheRest) {
   start_short_cycles();
-  while (sleep_by_system_call(NULL) == 0) continue;
+  while (sleep_by_system_call(nullptr) == 0) continue;
   CHECK(errno == EINTR);
-  CHECK_ACROSS_A_CYCLE(gyre_call_blocking(sleep_by_system_call, NULL) == 0);
+  CHECK_ACROSS_A_CYCLE(gyre_call_blocking(sleep_by_system_call, nullptr) == 0);
 }
 
 static sigjmp_buf landing;
 static atomic_int stage;
 
-static void use_heap(int signal) {
-  (void)signal;
-  work_until_fault();
-}
+static void use_heap(int) { work_until_fault(); }
 
 static void jump(int signal) { siglongjmp(landing, signal); }
 
@@ -221,11 +217,11 @@ static void *wait_for_signals(void *unused) {
   sigaddset(&user, SIGUSR1);
   sigfillset(&others);
   sigdelset(&others, SIGUSR1);
-  pthread_sigmask(SIG_BLOCK, &user, NULL);
+  pthread_sigmask(SIG_BLOCK, &user, nullptr);
   stage = 1;
   CHECK(FAILS_WITH(EINTR, sigsuspend(&others)));
   stage = 2;
-  CHECK(sigwaitinfo(&user, NULL) == SIGUSR1);
+  CHECK(sigwaitinfo(&user, nullptr) == SIGUSR1);
   if (!sigsetjmp(landing, 1)) {
     stage = 3;
     pause();
@@ -240,7 +236,7 @@ SCENARIO(Sleeps, EndWithTheProgramsSignals) {
   signal(SIGUSR1, use_heap);
   signal(SIGUSR2, jump);
   start_workload();
-  pthread_t waiter = start_thread(wait_for_signals, NULL);
+  pthread_t waiter = start_thread(wait_for_signals, nullptr);
   for (int next = 1; next <= 3; next++) {
     while (stage < next) work_a_little();
     work_until_moved();
@@ -260,8 +256,8 @@ SCENARIO(Sleeps, MayBeJumpedOutOfAtAnyPoint) {
   CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
   for (volatile int round = is_emulated() ? 300 : 2000; round; round--) {
     if (sigsetjmp(landing, 1)) continue;
-    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 20000}, NULL);
-    for (;;) poll(NULL, 0, 0);
+    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 20000}, nullptr);
+    for (;;) poll(nullptr, 0, 0);
   }
   work_until_fault();
 }
@@ -305,7 +301,8 @@ static void *wait_on_object(void *unused) {
   gyre_release(gyre_retain(word));  // Publishes it.
   futex_word = test_disguise(word);
   blocked++;
-  while (!*word) CHECK(!syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, NULL) || errno == EAGAIN);
+  while (!*word)
+    CHECK(!syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, nullptr) || errno == EAGAIN);
   return unused;
 }
 
@@ -314,8 +311,9 @@ SCENARIO(Blocked, SystemCallsKeepTheirObjects) {
   static char filler[PIPE_FULL];
   CHECK(!pipe(to_reader) && !pipe(from_writer));
   CHECK(write(from_writer[1], filler, PIPE_FULL) == PIPE_FULL);
-  pthread_t threads[] = {start_thread(read_into_objects, NULL),
-                         start_thread(write_from_object, NULL), start_thread(wait_on_object, NULL)};
+  pthread_t threads[] = {start_thread(read_into_objects, nullptr),
+                         start_thread(write_from_object, nullptr),
+                         start_thread(wait_on_object, nullptr)};
   while (blocked < 3) work_a_little();
   work_until_fault();
   CHECK(write(to_reader[1], "abcd", 4) == 4);

@@ -53,7 +53,7 @@ static uintptr_t retained[MOST_CALLS + 1];
 static bool retain(size_t number) {
   node *list = gyre_retain(GYRE_LOAD(lists[number]));
   retained[number] = test_disguise(list);
-  if (list) GYRE_STORE(lists[number], NULL);
+  if (list) GYRE_STORE(lists[number], nullptr);
   return list;
 }
 
@@ -74,14 +74,13 @@ CASE(FullTables, Hash, MOVING_PLANS) {
 
 static atomic_size_t finalized;
 
-static void count_finalized(void *list, void *unused) {
-  (void)unused;
+static void count_finalized(void *list, void *) {
   check_list(list);
   finalized++;
 }
 
 static bool add_finalizer(size_t number) {
-  gyre_add_finalizer(GYRE_LOAD(lists[number]), count_finalized, NULL);
+  gyre_add_finalizer(GYRE_LOAD(lists[number]), count_finalized, nullptr);
   return true;
 }
 
@@ -99,15 +98,14 @@ CASE(FullTables, Finalizer, MOVING_PLANS) {
   CHECK_EQUAL(finalized, count);
 }
 
-static void drop_finalizable(void *unused) {
-  (void)unused;
-  for (int i = 0; i < 1000; i++) gyre_add_finalizer(new_list(), count_finalized, NULL);
+static void drop_finalizable(void *) {
+  for (int i = 0; i < 1000; i++) gyre_add_finalizer(new_list(), count_finalized, nullptr);
 }
 
 // The collector has two lists to move them to, and finds no room first in one, then in the other.
 CASE(FullTables, FinalizersWaitForALaterCycle, MOVING_PLANS) {
   collect_until_moved();
-  test_run_and_forget(drop_finalizable, NULL);
+  test_run_and_forget(drop_finalizable, nullptr);
   for (long nth = 1; !finalized; nth++) {
     inject_failure(SYS_mmap, nth, true);
     test_collect();
@@ -136,8 +134,7 @@ CASE(FullTables, Roots, MOVING_PLANS) {
 
 static char stack[STACK_BYTES];
 
-static bool add_fibre(size_t number) {
-  (void)number;
+static bool add_fibre([[maybe_unused]] size_t number) {
   return gyre_add_fibre(stack, sizeof stack);
 }
 

@@ -16,8 +16,7 @@
 static atomic_int ready, finished;
 static atomic_bool stopping;
 
-static int work_briefly(void *unused) {
-  (void)unused;
+static int work_briefly(void *) {
   read_a_list();
   node *held = new_list();
   work_until_moved();
@@ -26,7 +25,7 @@ static int work_briefly(void *unused) {
 }
 
 static void on_notice(union sigval list) {
-  work_briefly(NULL);
+  work_briefly(nullptr);
   if (list.sival_ptr) check_list(list.sival_ptr);
   ready++;
 }
@@ -41,12 +40,12 @@ static void make_timer(void *timer) {
 SCENARIO(Threads, MadeByLibc) {
   start_workload();
   thrd_t thread;
-  CHECK(thrd_create(&thread, work_briefly, NULL) == thrd_success);
-  CHECK(thrd_join(thread, NULL) == thrd_success && finished == 1);
+  CHECK(thrd_create(&thread, work_briefly, nullptr) == thrd_success);
+  CHECK(thrd_join(thread, nullptr) == thrd_success && finished == 1);
   timer_t timer;
   test_run_and_forget(make_timer, &timer);
   work_until_fault();
-  CHECK(!timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL));
+  CHECK(!timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, nullptr));
   while (ready < 1) work_a_little();
   CHECK(!timer_delete(timer));
   struct aiocb request = {.aio_fildes = STDOUT_FILENO, .aio_buf = ""};
@@ -68,7 +67,7 @@ SCENARIO(Threads, ExitAndAreJoinedLateOrNever) {
   enum { COUNT = 24 };
   start_workload();
   pthread_t threads[COUNT];
-  for (int i = 0; i < COUNT; i++) threads[i] = start_thread(return_list, i % 2 ? &ready : NULL);
+  for (int i = 0; i < COUNT; i++) threads[i] = start_thread(return_list, i % 2 ? &ready : nullptr);
   while (finished < COUNT) work_a_little();
   work_until_fault();
   for (int i = 0; i < COUNT / 2; i++) check_list(join_thread(threads[i]));
@@ -106,7 +105,7 @@ static void *wait_until_cancelled(void *way) {
   while (!stopping) pthread_cond_wait(&condition, &mutex);
   pthread_cleanup_pop(1);
   pthread_cleanup_pop(0);
-  return NULL;
+  return nullptr;
 }
 
 SCENARIO(Threads, AreCancelled) {
@@ -137,7 +136,8 @@ SCENARIO(Threads, ThousandsWaitUndisturbed) {
   pthread_attr_t small;
   pthread_attr_init(&small);
   pthread_attr_setstacksize(&small, MIB / 4);
-  for (int i = 0; i < count; i++) CHECK(!pthread_create(&threads[i], &small, hold_and_wait, NULL));
+  for (int i = 0; i < count; i++)
+    CHECK(!pthread_create(&threads[i], &small, hold_and_wait, nullptr));
   while (ready < count) usleep(1000);
   collect_until_moved();
   long before = times_woken();
@@ -161,7 +161,7 @@ SCENARIO(Threads, SixteenBusyOnOneCore) {
   confine_to_one_core();
   build_lists();
   pthread_t threads[16];
-  for (int i = 0; i < 16; i++) threads[i] = start_thread(stay_busy, NULL);
+  for (int i = 0; i < 16; i++) threads[i] = start_thread(stay_busy, nullptr);
   while (ready < 16) usleep(1000);
   collect_until_moved();
   stopping = true;
@@ -171,8 +171,8 @@ SCENARIO(Threads, SixteenBusyOnOneCore) {
 static void *read_until_closed(void *file) {
   gyre_thread_attach();
   ready++;
-  CHECK(read(*(int *)file, &(char){0}, 1) == 0);
-  return NULL;
+  CHECK(read(*(int *)file, &(char){}, 1) == 0);
+  return nullptr;
 }
 
 static void *spin(void *unused) {
@@ -187,7 +187,7 @@ SCENARIO(Threads, ThatWaitInReadAreNotTakenForBusy) {
   enum { READERS = 6 };
   int ends[2];
   CHECK(!pipe(ends));
-  pthread_t spinner = start_thread(spin, NULL), readers[READERS];
+  pthread_t spinner = start_thread(spin, nullptr), readers[READERS];
   for (int i = 0; i < READERS; i++) readers[i] = start_thread(read_until_closed, ends);
   while (ready <= READERS) usleep(1000);
   do {
@@ -244,8 +244,8 @@ static void *hold_in_keys(void *unused) {
 SCENARIO(Threads, SolePointersInKeys) {
   start_workload();
   for (int i = 0; i < 40; i++) CHECK(!pthread_key_create(&keys[i], check_at_exit));
-  hold_in_keys(NULL);
-  join_thread(start_thread(hold_in_keys, NULL));
+  hold_in_keys(nullptr);
+  join_thread(start_thread(hold_in_keys, nullptr));
   CHECK(finished == 40);
 }
 

@@ -59,18 +59,18 @@ static void *wait_undisturbed(void *argument) {
   if (how == C11 || how == C11_TIMED) wait_on_c11_condition(how);
   if (how == BARRIER) pthread_barrier_wait(&barrier);
   if (how == SEMAPHORE) CHECK(!sem_wait(&semaphore));
-  if (how == SIGNAL) CHECK(!sigwait(&user_signal, &(int){0}));
+  if (how == SIGNAL) CHECK(!sigwait(&user_signal, &(int){}));
   CHECK(released);
   // Each cycle has five handshakes or more. QEMU's own locks put a thread to sleep too.
   CHECK_THAT(own_sleeps() - before, <, 3 * CYCLES);
   check_list(held);
-  return NULL;
+  return nullptr;
 }
 
 SCENARIO(Waits, AreNotWoken) {
   sigaddset(&user_signal, SIGUSR1);
-  pthread_sigmask(SIG_BLOCK, &user_signal, NULL);
-  pthread_barrier_init(&barrier, NULL, 2);
+  pthread_sigmask(SIG_BLOCK, &user_signal, nullptr);
+  pthread_barrier_init(&barrier, nullptr, 2);
   mtx_init(&c11_mutex, mtx_plain);
   cnd_init(&c11_condition);
   sem_init(&semaphore, 0, 0);

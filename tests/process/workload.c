@@ -18,7 +18,7 @@ static atomic_ulong next_value;
 
 node *new_list(void) {
   uint64_t base = atomic_fetch_add(&next_value, LENGTH);
-  node *head = NULL;
+  node *head = nullptr;
   for (uint64_t i = 0; i < LENGTH; i++) {
     node *added = GYRE_NEW(node);
     added->value = base + i;
@@ -104,7 +104,7 @@ void collect_until_moved(void) {
 
 pthread_t start_thread(void *(*start)(void *), void *argument) {
   pthread_t thread;
-  CHECK(pthread_create(&thread, NULL, start, argument) == 0);
+  CHECK(pthread_create(&thread, nullptr, start, argument) == 0);
   return thread;
 }
 
@@ -153,7 +153,7 @@ timer_t start_profiling(void) {
   timer_t timer;
   struct timespec period = {.tv_nsec = is_emulated() ? 1000000 : 100000};
   CHECK(!timer_create(CLOCK_MONOTONIC, &event, &timer));
-  CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL));
+  CHECK(!timer_settime(timer, 0, &(struct itimerspec){period, period}, nullptr));
   return timer;
 }
 

@@ -16,13 +16,13 @@ static void *serve(void *prepare) {
     test_collect();
     pending--;
   }
-  return NULL;
+  return nullptr;
 }
 
 void start_collector(void (*prepare)(void)) {
   pthread_t thread;
   sem_init(&requests, 0, 0);
-  CHECK(!pthread_create(&thread, NULL, serve, (void *)prepare));
+  CHECK(!pthread_create(&thread, nullptr, serve, (void *)prepare));
 }
 
 void request_collection(void) {
@@ -39,7 +39,7 @@ void await_collection(void) {
 static const uint64_t handshake_signal = 1 << (SIGURG - 1);
 
 static void mask_handshakes(int how) {
-  CHECK(!syscall(SYS_rt_sigprocmask, how, &handshake_signal, NULL, sizeof handshake_signal));
+  CHECK(!syscall(SYS_rt_sigprocmask, how, &handshake_signal, nullptr, sizeof handshake_signal));
 }
 
 void block_handshakes(void) { mask_handshakes(SIG_BLOCK); }
@@ -50,4 +50,4 @@ bool handshake_is_pending(void) {
   return !sigpending(&signals) && sigismember(&signals, SIGURG);
 }
 
-void answer_handshake(void) { syscall(SYS_rt_sigsuspend, &(uint64_t){0}, sizeof(uint64_t)); }
+void answer_handshake(void) { syscall(SYS_rt_sigsuspend, &(uint64_t){}, sizeof(uint64_t)); }

@@ -13,8 +13,7 @@ static volatile int traps;
 static void allow(int access) { CHECK(!mprotect(trapped_page, getpagesize(), access)); }
 
 // The cycle may have to wait for this thread, and then this thread must not wait for it.
-static void collect_in_trap(int signal) {
-  (void)signal;
+static void collect_in_trap(int) {
   traps++;
   allow(PROT_READ | PROT_WRITE);
   request_collection();
@@ -34,7 +33,7 @@ static void load_and_exit(void) {
 
 CASE(ExitingThread, IsNotBlamedForLoadingFromItsOwnObject, CONCURRENT | VERIFIED) {
   signal(SIGSEGV, collect_in_trap);
-  start_collector(NULL);
+  start_collector(nullptr);
   elsewhere(load_and_exit);
   await_collection();
   CHECK_EQUAL(traps, 1);

@@ -27,7 +27,7 @@ static gate *new_gate(cell *behind) {
 
 static void hold_marking(void) {
   gyre_thread_attach();
-  start_collector(NULL);
+  start_collector(nullptr);
   test_collect();
   armed = true;
   request_collection();
@@ -55,9 +55,9 @@ static void build_behind_gate(void) {
 static void move_in_front_of_gate(void) {
   cell_field *words = GYRE_LOAD(passed);
   cell *boxes = GYRE_LOAD(((gate *)GYRE_LOAD(words[2]))->behind);
-  GYRE_STORE(global, GYRE_EXCHANGE(boxes[0].next, NULL));
+  GYRE_STORE(global, GYRE_EXCHANGE(boxes[0].next, nullptr));
   GYRE_STORE(words[0], GYRE_LOAD(boxes[1].next));
-  GYRE_STORE(boxes[1].next, NULL);
+  GYRE_STORE(boxes[1].next, nullptr);
   GYRE_STORE(words[1], new_list(5));
   GYRE_STORE(root, new_list(6));
 }
@@ -83,7 +83,7 @@ CASE(HeldMarking, AThreadGoesOnWithAllKindsOfWork, CONCURRENT) {
   test_churn(16 * MIB);
   GYRE_STORE(root, new_list(1000));
   gyre_release(gyre_retain(gyre_alloc_bytes(MIB)));
-  gyre_add_finalizer(new_cell(0), do_nothing, NULL);
+  gyre_add_finalizer(new_cell(0), do_nothing, nullptr);
   watch(GYRE_LOAD(root));
   CHECK(watched_is_alive());  // Which also starts and ends a thread.
   gyre_collect_local();
@@ -99,7 +99,7 @@ static void build_huge_array(void) {
   cell_field *array = GYRE_NEW_FIELDS(cell_field, HUGE);
   GYRE_STORE(passed, array);
   for (long i = 0; i < HUGE; i += STRIDE) GYRE_STORE(array[i], new_cell(i));
-  GYRE_STORE(array[HUGE / 2], (void *)new_gate(NULL));
+  GYRE_STORE(array[HUGE / 2], (void *)new_gate(nullptr));
 }
 
 CASE(HeldMarking, AThreadRearrangesTheHugeArrayThatIsBeingMarked, CONCURRENT | VERIFIED) {
@@ -107,7 +107,7 @@ CASE(HeldMarking, AThreadRearrangesTheHugeArrayThatIsBeingMarked, CONCURRENT | V
   hold_marking();
   cell_field *array = GYRE_LOAD(passed);
   for (long i = 0; i < HUGE; i += STRIDE) {
-    GYRE_STORE(array[HUGE - 1 - i], GYRE_EXCHANGE(array[i], NULL));
+    GYRE_STORE(array[HUGE - 1 - i], GYRE_EXCHANGE(array[i], nullptr));
   }
   finish_marking();
   for (long i = 0; i < HUGE; i += STRIDE) CHECK_EQUAL(GYRE_LOAD(array[HUGE - 1 - i])->value, i);

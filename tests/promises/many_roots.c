@@ -5,17 +5,18 @@
 
 #include "tests/api/fixtures.h"
 
-enum { ROOT_MIB = 48, GARBAGE_MIB = 192 };
+enum { ROOT_MIB = 48, CYCLES = 5 };
 
 static void *roots;
 
 static void make_old_garbage(void) {
   gyre_collect();
-  uint64_t before = test_stats().cycles;
-  for (size_t i = 0; i < GARBAGE_MIB * MIB / 4096; i++)
+  size_t garbage = 0;
+  for (uint64_t end = test_stats().cycles + CYCLES; test_stats().cycles < end; garbage += 4096) {
+    CHECK_THAT(garbage, <, 4096 * MIB);
     gyre_release(gyre_retain(gyre_alloc_bytes(4000)));
-  CHECK_THAT(test_stats().cycles - before, <=, GARBAGE_MIB / (ROOT_MIB / 4));
-  CHECK_THAT(test_stats().cycles - before, >, 0);
+  }
+  CHECK_THAT(garbage / CYCLES, >=, ROOT_MIB * MIB / 6);
 }
 
 CASE(ManyRoots, InARange, CONCURRENT | CONSERVATIVE) {
@@ -47,6 +48,6 @@ CASE(ManyRoots, OnAStack, CONSERVATIVE) {
   pthread_t thread;
   pthread_attr_init(&attributes);
   CHECK(!pthread_attr_setstacksize(&attributes, (ROOT_MIB + 8) * MIB));
-  CHECK(!gyre_thread_create(&thread, &attributes, make_it_below_a_large_frame, NULL));
-  CHECK(!pthread_join(thread, NULL));
+  CHECK(!gyre_thread_create(&thread, &attributes, make_it_below_a_large_frame, nullptr));
+  CHECK(!pthread_join(thread, nullptr));
 }

@@ -18,7 +18,7 @@ static long live_sum;
 static void build_chains(void) {
   size_t length = total_bytes / sizeof(record) / CHAINS;
   for (size_t chain = 0; chain < CHAINS; chain++) {
-    record *head = NULL;
+    record *head = nullptr;
     for (size_t i = 0; i < length; i++) {
       record *added = GYRE_NEW(record);
       added->serial = (long)(chain * length + i);
@@ -32,7 +32,7 @@ static void build_chains(void) {
 static void kill_nine_in_ten(void) {
   uint64_t seed = 1;
   for (size_t chain = 0; chain < CHAINS; chain++) {
-    record *survivors = NULL;
+    record *survivors = nullptr;
     for (record *at = GYRE_LOAD(chains[chain]), *next; at; at = next) {
       next = GYRE_LOAD(at->next);
       if (test_random(&seed) % 10) continue;
@@ -117,7 +117,7 @@ CASE(Memory, StaysBackWhenTheKernelAssemblesHugePages, ALL_PLANS) {
   if (is_emulated()) skip_case();
   elsewhere(fill_buffers);
   for (size_t i = 0; i < COUNT_OF(buffers); i++) {
-    if (i % 16) GYRE_STORE(buffers[i], NULL);  // Those that stay are too large to move.
+    if (i % 16) GYRE_STORE(buffers[i], nullptr);  // Those that stay are too large to move.
   }
   test_scrub_stack();
   gyre_collect();

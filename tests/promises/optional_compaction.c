@@ -27,7 +27,7 @@ static int refuse(void) {
 void *mremap(void *old, size_t old_bytes, size_t bytes, int flags, ...) {
   va_list arguments;
   va_start(arguments, flags);
-  void *to = flags & MREMAP_FIXED ? va_arg(arguments, void *) : NULL;
+  void *to = flags & MREMAP_FIXED ? va_arg(arguments, void *) : nullptr;
   va_end(arguments);
   if (refuses_remapping && flags & MREMAP_DONTUNMAP) return (void *)(intptr_t)refuse();
   return (void *)syscall(SYS_mremap, old, old_bytes, bytes, flags, to);
@@ -100,7 +100,7 @@ CASE(Kernel, RefusesToUnprotect, CONCURRENT | VERIFIED) {
 static void start_threads(int count, void *(*body)(void *)) {
   for (int i = 0; i < count; i++) {
     pthread_t thread;
-    CHECK(!gyre_thread_create(&thread, NULL, body, NULL));
+    CHECK(!gyre_thread_create(&thread, nullptr, body, nullptr));
   }
   while (running < count) nap(1000);
 }

@@ -24,8 +24,7 @@ static void drop_holders(void) { GYRE_CLEAR_FIELDS(holders, GYRE_TEST_MAX_VALUES
 
 // The stub faults again and again until a cycle is over. Each handshake is held back until this
 // handler returns, and so interrupts the stub itself.
-static void stall_stub(int signal) {
-  (void)signal;
+static void stall_stub(int) {
   block_handshakes();
   if (!requested) request_collection();
   requested = true;
@@ -47,17 +46,14 @@ static void check_values(void) {
   CHECK(used == GYRE_TEST_MAX_VALUES || !watched_is_alive());
 }
 
-static void skip_on_signal(int signal) {
-  (void)signal;
-  skip_case();
-}
+static void skip_on_signal(int) { skip_case(); }
 
 static void check_stub(gyre_test_stub *stub) {
   prepare();
-  page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   signal(SIGSEGV, stall_stub);
   signal(SIGILL, skip_on_signal);
-  used = gyre_test_run(values, page, NULL, stub);
+  used = gyre_test_run(values, page, nullptr, stub);
   if (!used) skip_case();
   check_values();
 }
@@ -83,7 +79,7 @@ static void collect_meanwhile(void) {
 
 CASE(Registers, CalleeSave, ALL_PLANS | VERIFIED) {
   prepare();
-  used = gyre_test_run(values, (void *)collect_meanwhile, NULL, gyre_test_fill_callee_saves);
+  used = gyre_test_run(values, (void *)collect_meanwhile, nullptr, gyre_test_fill_callee_saves);
   CHECK(used);
   check_values();
 }

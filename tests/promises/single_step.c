@@ -14,8 +14,7 @@ static volatile long steps, chosen_step;
 static atomic_bool cycle_is_held;
 
 // In a slow path, the cycle has to wait for this thread, so this thread must not wait for it.
-static void on_step(int signal) {
-  (void)signal;
+static void on_step(int) {
   if (steps++ != chosen_step && chosen_step != EVERY_STEP) return;
   int saved_errno = errno;
   if (collection_is_pending()) {
@@ -49,7 +48,7 @@ static __attribute__((noinline)) void operate(bool steps_slow_part) {
   extra->value = 1;
   GYRE_STORE(holder->last, extra);
   gyre_test_single_step(steps_slow_part);
-  GYRE_STORE(root, NULL);
+  GYRE_STORE(root, nullptr);
   GYRE_STORE(published, holder);
   gyre_test_single_step(false);
 }
@@ -65,7 +64,7 @@ static void check_published(void) {
 static void start_stepping(void) {
   if (!gyre_test_can_single_step() || is_emulated()) skip_case();
   signal(SIGTRAP, on_step);
-  start_collector(NULL);
+  start_collector(nullptr);
   test_collect();
 }
 
@@ -110,7 +109,7 @@ static __attribute__((noinline)) void step_through_store(cell *holder, cell *val
 
 static __attribute__((noinline)) cell *cut_off_tail(cell *list) {
   cell *tail = GYRE_LOAD(list->next);
-  GYRE_STORE(list->next, NULL);
+  GYRE_STORE(list->next, nullptr);
   return tail;
 }
 
@@ -152,8 +151,8 @@ CASE(SingleStep, AThreadThatNeverAllocatesStoresAmongOldObjectsInline, MOVING_PL
   chosen_step = LONG_MAX;
   elsewhere(make_list);
   gyre_collect_local();
-  GYRE_STORE(GYRE_LOAD(root)->next, NULL);
-  step_through_store(GYRE_LOAD(root), NULL);
+  GYRE_STORE(GYRE_LOAD(root)->next, nullptr);
+  step_through_store(GYRE_LOAD(root), nullptr);
   CHECK_THAT(steps, <, MOST_INLINE_STEPS);
 }
 
@@ -196,15 +195,15 @@ CASE(SingleStep, MarkingThatStartsAtAnyInstructionOfAStoreSeesWhatItOverwrites, 
     steps = 0;
     bystanders = 0;
     has_stored = cycle_is_held = false;
-    CHECK(!gyre_thread_create(&holder, NULL, hold_back_tracing, NULL));
-    CHECK(!gyre_thread_create(&loader, NULL, load_once_scanned, NULL));
+    CHECK(!gyre_thread_create(&holder, nullptr, hold_back_tracing, nullptr));
+    CHECK(!gyre_thread_create(&loader, nullptr, load_once_scanned, nullptr));
     while (bystanders < 2) nap(50);
     test_scrub_stack();
-    step_through_store(GYRE_LOAD(root), NULL);
+    step_through_store(GYRE_LOAD(root), nullptr);
     if (steps <= chosen_step) request_collection();
     has_stored = true;
-    pthread_join(holder, NULL);
-    pthread_join(loader, NULL);
+    pthread_join(holder, nullptr);
+    pthread_join(loader, nullptr);
   } while (++chosen_step < steps);
   CHECK_THAT(steps, >, 20);
 }

@@ -90,13 +90,13 @@ static void dig_graves(void) {
 }
 
 CASE(StackWord, ThatHitsADeadObjectDoesNoHarm, ALL_PLANS | VERIFIED) {
-  void *volatile words[SLOTS] = {0};
+  void *volatile words[SLOTS] = {};
   gyre_thread_attach();
   test_start_collecting();
   for (uint64_t round = 0, enough = enough_cycles(); round < 16 || test_stats().cycles < enough;
        round++) {
     if (round % 4 == 0) elsewhere(dig_graves);
-    for (long i = 0; i < SLOTS; i += 16) words[i] = round % 2 ? test_reveal(graves[i]) : NULL;
+    for (long i = 0; i < SLOTS; i += 16) words[i] = round % 2 ? test_reveal(graves[i]) : nullptr;
     nap(200);
   }
   test_stop_collecting();
@@ -104,8 +104,7 @@ CASE(StackWord, ThatHitsADeadObjectDoesNoHarm, ALL_PLANS | VERIFIED) {
   for (long i = 0; i < SLOTS; i += 16) CHECK_EQUAL(GYRE_LOAD(targets[i])->value, i);
 }
 
-static void load_in_handler(int signal) {
-  (void)signal;
+static void load_in_handler(int) {
   errno = EDOM;
   check_list(GYRE_LOAD(root), 3);
   CHECK_EQUAL(*(volatile int *)&errno, EDOM);
@@ -116,7 +115,7 @@ CASE(Fault, IsServedInsideTheProgramsHandler, CONCURRENT) {
   make_stale(&root, move_target(&root));
   struct sigaction action = {.sa_handler = load_in_handler};
   sigfillset(&action.sa_mask);
-  CHECK(!sigaction(SIGUSR1, &action, NULL));
+  CHECK(!sigaction(SIGUSR1, &action, nullptr));
   raise(SIGUSR1);
   CHECK_EQUAL(test_stats().barrier_faults, 1);
 }
@@ -125,7 +124,7 @@ CASE(Fault, IsServedInsideTheProgramsHandler, CONCURRENT) {
 CASE(Fault, AndHandshakeTogetherKeepErrnoAndTheObject, CONCURRENT | VERIFIED) {
   plant_list(3);
   volatile uintptr_t old = move_target(&root).bits;
-  GYRE_STORE(root, NULL);
+  GYRE_STORE(root, nullptr);
   test_start_collecting();
   uint64_t uses = 0;
   for (uint64_t enough = enough_cycles(); uses < 1000 || test_stats().cycles < enough; uses++) {

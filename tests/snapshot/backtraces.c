@@ -6,7 +6,7 @@
 
 #include "tests/snapshot/subject.h"
 
-static _Thread_local bool lingers;
+static thread_local bool lingers;
 static atomic_long unlocks;
 static atomic_bool stopping;
 
@@ -29,11 +29,11 @@ static void *warn_until_stopped(void *unused) {
 
 void scene_of_backtraces(long snapshots) {
   pthread_t warner;
-  CHECK(!gyre_thread_create(&warner, NULL, warn_until_stopped, NULL));
+  CHECK(!gyre_thread_create(&warner, nullptr, warn_until_stopped, nullptr));
   while (snapshots--) {
     for (long before = unlocks; unlocks < before + snapshots;) sched_yield();
     CHECK(gyre_write_snapshot("backtraces.heap") == 0);
   }
   stopping = true;
-  CHECK(!pthread_join(warner, NULL));
+  CHECK(!pthread_join(warner, nullptr));
 }

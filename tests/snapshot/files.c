@@ -24,8 +24,7 @@ static bool fails_with(const char *path, int error) {
   return gyre_write_snapshot(path) == -1 && errno == error;
 }
 
-void scene_of_failures(long unused) {
-  (void)unused;
+void scene_of_failures(long) {
   GYRE_STORE(kept, new_named("first"));
   CHECK(!close(creat("good.heap", 0600)) && !symlink("good.heap", "link.heap"));
   CHECK(gyre_write_snapshot("link.heap") == 0);
@@ -37,7 +36,7 @@ void scene_of_failures(long unused) {
   CHECK(fails_with("good.heap/x", ENOTDIR));
   CHECK(fails_with(".", EISDIR));
   CHECK(fails_with("", ENOENT));
-  CHECK(fails_with(NULL, EINVAL));
+  CHECK(fails_with(nullptr, EINVAL));
   gyre_before_object_write(GYRE_LOAD(kept));
   CHECK(test_plan() == GYRE_PLAN_CONSERVATIVE || fails_with("good.heap", EDEADLK));
   gyre_after_object_write(GYRE_LOAD(kept));

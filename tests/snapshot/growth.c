@@ -34,8 +34,7 @@ static void serve(void *count) {
   }
 }
 
-static void start_server(void *unused) {
-  (void)unused;
+static void start_server(void *) {
   GYRE_STORE(the_server, GYRE_NEW(server));
   GYRE_STORE(GYRE_LOAD(the_server)->buckets, GYRE_NEW_FIELDS(session_field, BUCKETS));
   serve(&(long){BUCKETS});
@@ -43,7 +42,7 @@ static void start_server(void *unused) {
 
 void scene_of_leak(long count) {
   gyre_retain(gyre_alloc_bytes(1));  // So that a block is pinned.
-  test_run_and_forget(start_server, NULL);
+  test_run_and_forget(start_server, nullptr);
   CHECK(gyre_write_snapshot("before.heap") == 0);
   test_run_and_forget(serve, &count);
   CHECK(gyre_write_snapshot("after.heap") == 0);
@@ -86,20 +85,20 @@ static void *rotate(void *collects) {
     bead *before_last = first;
     while (GYRE_LOAD(GYRE_LOAD(before_last->next)->next))
       before_last = GYRE_LOAD(before_last->next);
-    bead *last = GYRE_EXCHANGE(before_last->next, NULL);
+    bead *last = GYRE_EXCHANGE(before_last->next, nullptr);
     gyre_alloc_bytes(100);
     GYRE_STORE(last->next, first);
     first = last;
     if (collects && turn % 16 == 0) gyre_collect();
     sched_yield();
   }
-  return NULL;
+  return nullptr;
 }
 
 void scene_of_motion(long snapshots) {
   pthread_t threads[THREADS];
   for (int i = 0; i < THREADS; i++)
-    CHECK(!gyre_thread_create(&threads[i], NULL, rotate, i ? NULL : &done));
+    CHECK(!gyre_thread_create(&threads[i], nullptr, rotate, i ? nullptr : &done));
   while (__atomic_load_n(&started, __ATOMIC_SEQ_CST) < THREADS) sched_yield();
   for (long i = 0; i < snapshots; i++) {
     char name[48];
@@ -109,5 +108,5 @@ void scene_of_motion(long snapshots) {
   }
   while (test_plan() != GYRE_PLAN_CONSERVATIVE && !test_stats().objects_moved) gyre_collect();
   __atomic_store_n(&done, true, __ATOMIC_SEQ_CST);
-  for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+  for (int i = 0; i < THREADS; i++) pthread_join(threads[i], nullptr);
 }

@@ -28,7 +28,7 @@ static uint32_t reachable(const snapshot *heap, uint32_t removed) {
 
 // Object i has 2^i bytes, so a retained size is the set of the objects retained.
 static void check_random_graph(void) {
-  object objects[MAX_OBJECTS + 1] = {0};
+  object objects[MAX_OBJECTS + 1] = {};
   snapshot heap = {.object_count = 1 + below(MAX_OBJECTS), .objects = objects};
   heap.edges.at = NEW(edge, heap.edges.capacity = 1);
   for (uint32_t i = 0; i < heap.object_count; i++) {
@@ -96,7 +96,7 @@ static bool try_damage(const file *good) {
     changed.bytes[at] = below(2) ? changed.bytes[at] + below(5) - 2 : below(256);
   }
   snapshot heap;
-  const typed_heap *typed = parse_sealed(&heap, &changed) ? NULL : name_objects(&heap);
+  const typed_heap *typed = parse_sealed(&heap, &changed) ? nullptr : name_objects(&heap);
   if (!typed) return false;
   print_summary(typed, SIZE_MAX);
   print_map(typed, SIZE_MAX);
@@ -108,7 +108,7 @@ static bool try_damage(const file *good) {
 int main(int argc, char **argv) {
   CHECK(snapshot_checksum(0, (const uint8_t *)"123456789", 9) == 0xcbf43926);
   const char *emulator = getenv("GYRE_TEST_EMULATOR"), *asked = getenv("SNAPSHOT_FUZZ_ROUNDS");
-  long rounds = asked ? strtol(asked, NULL, 10) : emulator && *emulator ? 150 : 1000;
+  long rounds = asked ? strtol(asked, nullptr, 10) : emulator && *emulator ? 150 : 1000;
   for (long i = 0; i < 3 * rounds; i++) check_random_graph();
   CHECK(argc > 1 && freopen("/dev/null", "w", stdout));
   for (int i = 1; i < argc; i++) {

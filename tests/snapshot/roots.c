@@ -10,7 +10,7 @@ typedef GYRE_FIELD(void) any_field;
 
 static any_field lone_static, static_array[4], key_holder, ephemerons[3];
 static GYRE_WEAK_FIELD(void) weak_static;
-static __thread void *volatile own_variable;
+static thread_local void *volatile own_variable;
 
 // No stack can be followed from a PLT stub, or from much of some ports' libc. So a thread says that
 // it is ready only from where it will stay.
@@ -23,12 +23,11 @@ static void make_shared_roots(void *range) {
   GYRE_STORE(static_array[3], new_named("in_static_array"));
   GYRE_STORE(((any_field *)range)[2], new_named("in_range"));
   gyre_retain(gyre_retain(new_named("retained")));
-  gyre_add_finalizer(new_named("queued"), finalize, NULL);
+  gyre_add_finalizer(new_named("queued"), finalize, nullptr);
 }
 
 // These are made after the last cycle, so only the snapshot can tell which are dead.
-static void make_weak_references(void *unused) {
-  (void)unused;
+static void make_weak_references(void *) {
   GYRE_STORE(weak_static, new_named("dead_weak"));
   GYRE_STORE(key_holder, new_named("key"));
   void *second_key = new_named("second_key");
@@ -46,7 +45,7 @@ static void *nap_until_done(void *unused) {
 
 static NOINLINE void sleep_until_done(void) {
   test_scrub_stack();
-  gyre_call_blocking(nap_until_done, NULL);
+  gyre_call_blocking(nap_until_done, nullptr);
 }
 
 static NOINLINE void hold_while_asleep(void) {
@@ -65,7 +64,7 @@ static NOINLINE void hold_while_running(void) {
 static NOINLINE void set_own_variables(void) {
   own_variable = new_named("in_thread_local");
   pthread_key_t key;
-  CHECK(!pthread_key_create(&key, NULL) && !pthread_setspecific(key, new_named("under_key")));
+  CHECK(!pthread_key_create(&key, nullptr) && !pthread_setspecific(key, new_named("under_key")));
 }
 
 static void *sleeper(void *unused) {
@@ -81,10 +80,7 @@ static void *runner(void *unused) {
   return unused;
 }
 
-static void sleep_in_handler(int signal) {
-  (void)signal;
-  sleep_until_done();
-}
+static void sleep_in_handler(int) { sleep_until_done(); }
 
 static NOINLINE void hold_below_handler(void) {
   void *volatile object = new_named("below_handler");
@@ -95,9 +91,9 @@ static NOINLINE void hold_below_handler(void) {
 
 static void *signalled(void *unused) {
   const size_t size = 1 << 20;
-  CHECK(!sigaltstack(&(stack_t){.ss_sp = malloc(size), .ss_size = size}, NULL));
+  CHECK(!sigaltstack(&(stack_t){.ss_sp = malloc(size), .ss_size = size}, nullptr));
   sigaction(SIGUSR1, &(struct sigaction){.sa_handler = sleep_in_handler, .sa_flags = SA_ONSTACK},
-            NULL);
+            nullptr);
   hold_below_handler();
   stack_t old;
   CHECK(!sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &old));
@@ -113,7 +109,7 @@ static void go_home(void *unused) { (void)unused, swapcontext(&away, &home); }
 static NOINLINE void hold_on_fibre(void) {
   gyre_begin_fibre();
   void *object = new_named("on_fibre");
-  gyre_switch_fibre(NULL, go_home, NULL);
+  gyre_switch_fibre(nullptr, go_home, nullptr);
   gyre_keep_alive(object);
 }
 
@@ -122,8 +118,8 @@ static void suspend_a_fibre(void *stack) {
   away.uc_stack = *(stack_t *)stack;
   makecontext(&away, hold_on_fibre, 0);
   suspended = gyre_add_fibre(away.uc_stack.ss_sp, away.uc_stack.ss_size);
-  gyre_switch_fibre(suspended, go_away, NULL);
-  away = (ucontext_t){0};  // The conservative plan would find the registers here.
+  gyre_switch_fibre(suspended, go_away, nullptr);
+  away = (ucontext_t){};  // The conservative plan would find the registers here.
 }
 
 static ucontext_t *left, visited;
@@ -133,7 +129,7 @@ static void come_back(void *unused) { (void)unused, setcontext(left); }
 static void sleep_on_fibre(void) {
   gyre_begin_fibre();
   sleep_until_done();
-  gyre_switch_fibre(NULL, come_back, NULL);
+  gyre_switch_fibre(nullptr, come_back, nullptr);
 }
 
 static void *traveller(void *unused) {
@@ -143,7 +139,7 @@ static void *traveller(void *unused) {
   makecontext(&visited, sleep_on_fibre, 0);
   gyre_fibre *fibre = gyre_add_fibre(visited.uc_stack.ss_sp, visited.uc_stack.ss_size);
   void *volatile object = new_named("left_at_home");
-  gyre_switch_fibre(fibre, leave, NULL);
+  gyre_switch_fibre(fibre, leave, nullptr);
   gyre_keep_alive(object);
   gyre_remove_fibre(fibre);
   return unused;
@@ -155,26 +151,25 @@ static NOINLINE void hold_while_writing(void) {
   gyre_keep_alive(object);
 }
 
-void scene_of_roots(long unused) {
-  (void)unused;
+void scene_of_roots(long) {
   gyre_configure(&(gyre_options){.manual_finalizers = true});
   static void *range;
   GYRE_ADD_ROOTS((any_field *)(range = calloc(4, sizeof(any_field))), 4);
   test_run_and_forget(make_shared_roots, range);
   test_collect();
-  test_run_and_forget(make_weak_references, NULL);
+  test_run_and_forget(make_weak_references, nullptr);
   stack_t stack = {.ss_sp = calloc(1, 1 << 18), .ss_size = 1 << 18};
   test_run_and_forget(suspend_a_fibre, &stack);
   void *(*const starts[])(void *) = {sleeper, runner, signalled, traveller};
   pthread_t threads[4];
   for (size_t i = 0; i < 4; i++) {
     ready = false;
-    CHECK(!gyre_thread_create(&threads[i], NULL, starts[i], NULL));
+    CHECK(!gyre_thread_create(&threads[i], nullptr, starts[i], nullptr));
     while (!ready) usleep(100);
   }
   hold_while_writing();
   done = true;
-  for (size_t i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+  for (size_t i = 0; i < 4; i++) pthread_join(threads[i], nullptr);
   gyre_remove_fibre(suspended);
   free(stack.ss_sp);
 }

@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
                 {"exit", scene_of_exit},     {"backtraces", scene_of_backtraces}};
   for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++) {
     if (strcmp(argv[1], scenes[i].name) != 0) continue;
-    scenes[i].play(argc > 2 ? strtol(argv[2], NULL, 10) : 0);
+    scenes[i].play(argc > 2 ? strtol(argv[2], nullptr, 10) : 0);
     return 0;
   }
   return 2;

@@ -87,8 +87,7 @@ static void stock_fruit(shop *self) {
   GYRE_STORE(GYRE_LOAD(self->crates)[4321].content, GYRE_NEW(apple));
 }
 
-static void stock(void *unused) {
-  (void)unused;
+static void stock(void *) {
   shop *self = GYRE_NEW(shop);
   GYRE_STORE(the_shop, self);
   stock_fruit(self);
@@ -118,8 +117,7 @@ static void stock(void *unused) {
   make_cxx_objects();
 }
 
-void scene_of_types(long unused) {
-  (void)unused;
-  test_run_and_forget(stock, NULL);
+void scene_of_types(long) {
+  test_run_and_forget(stock, nullptr);
   CHECK(gyre_write_snapshot("types.heap") == 0);
 }

@@ -17,30 +17,28 @@
 #include "tests/fibres/scheduler.h"
 #include "tests/process/injection.h"
 
-static _Thread_local sigjmp_buf landing;
-static _Thread_local uint64_t handlers_random;
+static thread_local sigjmp_buf landing;
+static thread_local uint64_t handlers_random;
 static int *volatile near_null = (int *)8;
 static atomic_ulong profile_samples;
 
-static void on_fault(int signal, siginfo_t *info, void *context) {
-  (void)context;
+static void on_fault(int signal, siginfo_t *info, [[maybe_unused]] void *context) {
   if (info->si_addr != near_null) {
-    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, nullptr);
     return;
   }
   check_item(new_item(&handlers_random));
   siglongjmp(landing, 1);
 }
 
-static void on_profile(int signal) {
-  (void)signal;
+static void on_profile(int) {
   check_part_of_graph(&handlers_random);
   profile_samples++;
 }
 
 void install_handlers(void) {
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-  CHECK(!sigaction(SIGSEGV, &action, NULL) && signal(SIGPROF, on_profile) != SIG_ERR);
+  CHECK(!sigaction(SIGSEGV, &action, nullptr) && signal(SIGPROF, on_profile) != SIG_ERR);
 }
 
 uint64_t count_profile_samples(void) { return profile_samples; }
@@ -63,14 +61,14 @@ static void block_signals(uint64_t *random) {
   sigfillset(&all);
   CHECK(!pthread_sigmask(SIG_BLOCK, &all, &old));
   change_graph(random);
-  CHECK(!pthread_sigmask(SIG_SETMASK, &old, NULL));
+  CHECK(!pthread_sigmask(SIG_SETMASK, &old, nullptr));
 }
 
 static void crash_and_recover(uint64_t *random) {
   static char alternate[MIB / 4];
   stack_t stack = {.ss_sp = alternate, .ss_size = sizeof alternate};
   stack.ss_flags = random_below(random, 2) ? SS_DISABLE : 0;
-  CHECK(!sigaltstack(&stack, NULL));
+  CHECK(!sigaltstack(&stack, nullptr));
   item *volatile held = new_item(random);
   if (!sigsetjmp(landing, 1)) {
     *near_null = 1;
@@ -97,9 +95,10 @@ static void sleep_in_full(uint64_t *random) {
   int ms = (int)random_below(random, 50);
   uint64_t start = test_now();
   size_t way = random_below(random, 3);
-  if (way == 0) CHECK(!nanosleep(&(struct timespec){.tv_nsec = ms * 1000000L}, NULL));
-  if (way == 1) CHECK(!poll(NULL, 0, ms));
-  if (way == 2) CHECK(!select(0, NULL, NULL, NULL, &(struct timeval){.tv_usec = ms * 1000L}));
+  if (way == 0) CHECK(!nanosleep(&(struct timespec){.tv_nsec = ms * 1000000L}, nullptr));
+  if (way == 1) CHECK(!poll(nullptr, 0, ms));
+  if (way == 2)
+    CHECK(!select(0, nullptr, nullptr, nullptr, &(struct timeval){.tv_usec = ms * 1000L}));
   CHECK(test_now() - start >= ms * 1000000UL);
   check_item(held);
 }
@@ -139,7 +138,7 @@ static int run_unwrapped(void *seed) {
 static void *check_and_post(void *done) {
   check_part_of_graph(&(uint64_t){(uintptr_t)done});
   sem_post(done);
-  return NULL;
+  return nullptr;
 }
 
 static void churn_threads(uint64_t *random) {
@@ -149,7 +148,7 @@ static void churn_threads(uint64_t *random) {
   CHECK(thrd_create(&unwrapped, run_unwrapped, (void *)test_random(random)) == thrd_success);
   sem_t *done = gyre_alloc_bytes(sizeof *done);
   CHECK(!sem_init(done, 0, 0) && !pthread_detach(start_thread(check_and_post, done)));
-  CHECK(!sem_wait(done) && thrd_join(unwrapped, NULL) == thrd_success);
+  CHECK(!sem_wait(done) && thrd_join(unwrapped, nullptr) == thrd_success);
   for (int i = 0; i < 4; i++) check_item(join_thread(threads[i]));
 }
 
@@ -160,7 +159,7 @@ static void *work_until_cancelled(void *seed) {
   pthread_cleanup_push(check_when_cancelled, new_item(&random));
   for (;; usleep(random_below(&random, 2000))) check_item(new_item(&random));
   pthread_cleanup_pop(0);
-  return NULL;
+  return nullptr;
 }
 
 static void cancel_thread(uint64_t *random) {
@@ -183,9 +182,10 @@ static void start_process(uint64_t *random) {
     CHECK(await_child(start_child(go_on_in_child)) == 0);
     return;
   }
-  char *words[] = {"sh", "-c", strcpy(gyre_alloc_bytes(8), "exit 7"), NULL};
+  char *words[] = {"sh", "-c", strcpy(gyre_alloc_bytes(8), "exit 7"), nullptr};
   pid_t child;
-  CHECK(!posix_spawn(&child, "/bin/sh", NULL, NULL, words, environ) && await_child(child) == 7);
+  CHECK(!posix_spawn(&child, "/bin/sh", nullptr, nullptr, words, environ) &&
+        await_child(child) == 7);
 }
 
 static void load_library(uint64_t *random) {
@@ -202,8 +202,7 @@ static void load_library(uint64_t *random) {
   CHECK(!dlclose(plugin));
 }
 
-static int allocate_in_callback(struct dl_phdr_info *module, size_t size, void *random) {
-  (void)module, (void)size;
+static int allocate_in_callback(struct dl_phdr_info *, size_t, void *random) {
   change_graph(random);
   return 1;
 }
@@ -221,7 +220,7 @@ static void await_timer(uint64_t *random) {
   struct itimerspec once = {.it_value.tv_nsec = 1 + (long)random_below(random, 10000000)};
   timer_t timer;
   CHECK(!sem_init(done, 0, 0) && !timer_create(CLOCK_MONOTONIC, &event, &timer));
-  CHECK(!timer_settime(timer, 0, &once, NULL) && !sem_wait(done) && !timer_delete(timer));
+  CHECK(!timer_settime(timer, 0, &once, nullptr) && !sem_wait(done) && !timer_delete(timer));
 }
 
 static void migrate_fibres(uint64_t *random) {

@@ -94,7 +94,7 @@ static void finalize(void *object, void *id) {
 // NULL while the graph is being built.
 static item *find_shared(uint64_t *random, uint32_t max_height) {
   size_t index = random_below(random, ROOTS);
-  if (!GYRE_LOAD(*root_at(index))) return NULL;
+  if (!GYRE_LOAD(*root_at(index))) return nullptr;
   item *found = follow(root_at(index), index);
   while (found->height > max_height) {
     found = follow(&found->children[random_below(random, CHILDREN)], found->id);
@@ -112,10 +112,10 @@ static item *new_of_height(uint64_t *random, uint32_t height) {
   memset(added->payload, (unsigned char)added->id, bytes);
   GYRE_STORE(added->self, added);
   for (size_t i = 0; height && i < CHILDREN; i++) {
-    item *shared = random_below(random, 4) ? NULL : find_shared(random, height - 1);
+    item *shared = random_below(random, 4) ? nullptr : find_shared(random, height - 1);
     point(&added->children[i], added->id, shared ? shared : new_of_height(random, height - 1));
   }
-  item *acquaintance = random_below(random, 4) ? NULL : find_shared(random, TOP);
+  item *acquaintance = random_below(random, 4) ? nullptr : find_shared(random, TOP);
   if (acquaintance) added->acquaintance_id = acquaintance->id;
   GYRE_STORE(added->acquaintance, acquaintance);
   if (!random_below(random, 64)) added->hash = gyre_identity_hash(added);
@@ -166,5 +166,5 @@ item_counts count_items(void) {
 }
 
 void drop_graph(void) {
-  for (size_t i = 0; i < ROOTS; i++) GYRE_STORE(*root_at(i), NULL);
+  for (size_t i = 0; i < ROOTS; i++) GYRE_STORE(*root_at(i), nullptr);
 }

@@ -45,7 +45,7 @@ static uint64_t longest_rest(const activity *rested) {
 
 static void *repeat(void *argument) {
   runner *self = argument;
-  timer_t timer = self->profiled ? start_profiling() : NULL;
+  timer_t timer = self->profiled ? start_profiling() : nullptr;
   do {
     self->step_start = test_now();
     self->activity->step(&self->random);
@@ -55,7 +55,7 @@ static void *repeat(void *argument) {
     while (!stopping && (test_now() < wake || is_over_one_core())) usleep(5000);
   } while (!stopping);
   if (self->profiled) CHECK(!timer_delete(timer));
-  return NULL;
+  return nullptr;
 }
 
 // Some rounds leave activities out, so that there are also times when nobody asks for a cycle.
@@ -83,8 +83,7 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
   stop_injecting();
 }
 
-static void make_spike(void *unused) {
-  (void)unused;
+static void make_spike(void *) {
   enum { PIECE = 16 * 1024, PIECES = SPIKE_BYTES / PIECE };
   typedef GYRE_FIELD(char) piece;
   piece *pieces = GYRE_NEW_FIELDS(piece, PIECES);
@@ -100,7 +99,7 @@ typedef struct {
 } footprint;
 
 static footprint spike_and_fall_silent(void) {
-  test_run_and_forget(make_spike, NULL);
+  test_run_and_forget(make_spike, nullptr);
   while (test_stats().heap_bytes > SPIKE_BYTES * 2 / 3) usleep(100000);
   gyre_collect();  // So that every round is measured in the same state.
   return (footprint){test_stats().heap_bytes, test_resident_bytes(),
@@ -143,14 +142,12 @@ static void check_that_the_graph_dies(void) {
   CHECK(!test_stats().zombies);
 }
 
-static void fail_on_warning(gyre_warning warning, const char *message) {
-  (void)warning;
+static void fail_on_warning(gyre_warning, const char *message) {
   fail_case(__FILE__, __LINE__, "%s", message);
 }
 
 // A fork's child inherits this, and its process id tells it apart.
-static void report_hang(int signal) {
-  (void)signal;
+static void report_hang(int) {
   for (size_t i = 0; i < ACTIVITIES; i++) {
     uint64_t start = runners[i].step_start;
     if (!start) continue;
@@ -166,7 +163,7 @@ static void report_hang(int signal) {
 
 static uint64_t number_from(const char *variable, uint64_t otherwise) {
   const char *text = getenv(variable);
-  return text && *text ? strtoull(text, NULL, 0) : otherwise;
+  return text && *text ? strtoull(text, nullptr, 0) : otherwise;
 }
 
 // GYRE_LOG may be on, so it may print anything.
@@ -180,7 +177,7 @@ FATAL_CASE(Soak, EverythingAtOnce, INHERITED_PLAN, 0, "") {
   build_lists();
   install_handlers();
   CHECK(signal(SIGALRM, report_hang) != SIG_ERR);
-  footprint first = {0};
+  footprint first = {};
   for (int round = 0, extra = 0; round < 2 || !extra || !has_seen_enough(); round++) {
     alarm(SECONDS_UNTIL_HUNG);
     be_busy(&random, busy, !round || extra);

@@ -23,7 +23,7 @@ size_t test_resident_bytes(void) {
   FILE *file = fopen("/proc/self/status", "r");
   size_t kibibytes = 0;
   for (char line[256]; file && !kibibytes && fgets(line, sizeof line, file);) {
-    if (!strncmp(line, "VmRSS:", 6)) kibibytes = strtoul(line + 6, NULL, 10);
+    if (!strncmp(line, "VmRSS:", 6)) kibibytes = strtoul(line + 6, nullptr, 10);
   }
   if (!kibibytes) abort();
   fclose(file);
@@ -63,8 +63,7 @@ __attribute__((noinline)) void *test_reveal(uintptr_t disguised) {
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all")))
 #endif
-__attribute__((noinline, no_sanitize("address"))) void
-test_scrub_stack(void) {
+__attribute__((noinline, no_sanitize("address"))) void test_scrub_stack(void) {
   volatile uintptr_t dead[8192];
   for (size_t i = 0; i < sizeof dead / sizeof dead[0]; i++) dead[i] = 0;
 }
@@ -78,14 +77,14 @@ static void *run_task(void *argument) {
   task *self = argument;
   self->call(self->argument);
   test_scrub_stack();  // The next thread may get this stack.
-  return NULL;
+  return nullptr;
 }
 
 void test_run_and_forget(void (*call)(void *), void *argument) {
   pthread_t thread;
   task work = {call, argument};
-  if (gyre_thread_create(&thread, NULL, run_task, &work)) abort();
-  pthread_join(thread, NULL);
+  if (gyre_thread_create(&thread, nullptr, run_task, &work)) abort();
+  pthread_join(thread, nullptr);
 }
 
 void test_collect(void) {
@@ -107,8 +106,7 @@ void test_litter(size_t bytes) {
 static pthread_t collector;
 static atomic_bool collecting;
 
-static void *collect_until_stopped(void *unused) {
-  (void)unused;
+static void *collect_until_stopped(void *) {
   uintptr_t count = 0;
   do {
     gyre_collect();
@@ -119,7 +117,7 @@ static void *collect_until_stopped(void *unused) {
 
 void test_start_collecting(void) {
   collecting = true;
-  if (pthread_create(&collector, NULL, collect_until_stopped, NULL)) abort();
+  if (pthread_create(&collector, nullptr, collect_until_stopped, nullptr)) abort();
 }
 
 uint64_t test_stop_collecting(void) {

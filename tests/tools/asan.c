@@ -23,7 +23,7 @@ static NOINLINE void check(cell **variable) { check_list(*variable, LENGTH); }
 // During the call, the only pointer to a list is in a fake frame.
 static NOINLINE void hold_a_list_during(void (*call)(void)) {
   cell *list;
-  CHECK(__asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), &list, NULL, NULL));
+  CHECK(__asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), &list, nullptr, nullptr));
   fill(&list);
   test_scrub_stack();
   call();
@@ -45,14 +45,14 @@ CASE(FakeFrames, AreRootsOfAnInterruptedThread, SETTINGS) { hold_a_list_during(c
 static void *collect_and_post(void *done) {
   collect_everything();
   sem_post(done);
-  return NULL;
+  return nullptr;
 }
 
 static void block_for_a_collection(void) {
   static sem_t done;
   pthread_t thread;
-  CHECK(!sem_init(&done, 0, 0) && !gyre_thread_create(&thread, NULL, collect_and_post, &done));
-  CHECK(!sem_wait(&done) && !pthread_join(thread, NULL));
+  CHECK(!sem_init(&done, 0, 0) && !gyre_thread_create(&thread, nullptr, collect_and_post, &done));
+  CHECK(!sem_wait(&done) && !pthread_join(thread, nullptr));
 }
 
 CASE(FakeFrames, AreRootsOfABlockedThread, SETTINGS) { hold_a_list_during(block_for_a_collection); }
@@ -66,15 +66,14 @@ static struct {
   const void *caller_stack;
   size_t caller_bytes;
   char stack[512 * KIB];
-} * fibre;
+} *fibre;
 
-static void swap_in(void *unused) {
-  (void)unused;
+static void swap_in(void *) {
   static void *fake_stack;
   if (fibre->announced)
     __sanitizer_start_switch_fiber(&fake_stack, fibre->stack, sizeof fibre->stack);
   swapcontext(&fibre->caller, &fibre->context);
-  if (fibre->announced) __sanitizer_finish_switch_fiber(fake_stack, NULL, NULL);
+  if (fibre->announced) __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
 }
 
 static void arrive(void *fake_stack) {
@@ -82,22 +81,21 @@ static void arrive(void *fake_stack) {
     __sanitizer_finish_switch_fiber(fake_stack, &fibre->caller_stack, &fibre->caller_bytes);
 }
 
-static void swap_out(void *unused) {
-  (void)unused;
+static void swap_out(void *) {
   static void *fake_stack;
   if (fibre->announced) {
-    __sanitizer_start_switch_fiber(fibre->finished ? NULL : &fake_stack, fibre->caller_stack,
+    __sanitizer_start_switch_fiber(fibre->finished ? nullptr : &fake_stack, fibre->caller_stack,
                                    fibre->caller_bytes);
   }
   swapcontext(&fibre->context, &fibre->caller);
   arrive(fake_stack);
 }
 
-static void resume(void) { gyre_switch_fibre(fibre->handle, swap_in, NULL); }
-static void yield(void) { gyre_switch_fibre(NULL, swap_out, NULL); }
+static void resume(void) { gyre_switch_fibre(fibre->handle, swap_in, nullptr); }
+static void yield(void) { gyre_switch_fibre(nullptr, swap_out, nullptr); }
 
 static void start(void) {
-  arrive(NULL);
+  arrive(nullptr);
   gyre_begin_fibre();
   fibre->body();
   fibre->finished = true;
@@ -112,7 +110,7 @@ static void make_fibre(bool announced, void (*body)(void)) {
   fibre->context.uc_stack = (stack_t){.ss_sp = fibre->stack, .ss_size = sizeof fibre->stack};
   makecontext(&fibre->context, start, 0);
   // The sanitizer's swapcontext would clear what it knows of the stack that this names.
-  fibre->context.uc_stack = (stack_t){0};
+  fibre->context.uc_stack = (stack_t){};
   fibre->handle = gyre_add_fibre(fibre->stack, sizeof fibre->stack);
 }
 

@@ -27,7 +27,7 @@ CASE(Dlopen, WrapsNothingUnlessPreloaded, CONCURRENT) {
   load();
   Dl_info found;
   CHECK(dladdr(dlsym(RTLD_DEFAULT, "nanosleep"), &found));
-  CHECK_EQUAL(strstr(found.dli_fname, "libgyre.so") != NULL, is_preloaded());
+  CHECK_EQUAL(strstr(found.dli_fname, "libgyre.so") != nullptr, is_preloaded());
 }
 
 CASE(Dlopen, DoesNotCutASleepShort, ALL_PLANS | VERIFIED) {
@@ -38,8 +38,7 @@ static sigjmp_buf landing;
 static volatile sig_atomic_t urgent_signals;
 static void *volatile fault_address;
 
-static void on_signal(int signal, siginfo_t *info, void *context) {
-  (void)context;
+static void on_signal(int signal, siginfo_t *info, [[maybe_unused]] void *context) {
   if (signal == SIGURG) {
     urgent_signals++;
     return;
@@ -51,7 +50,7 @@ static void on_signal(int signal, siginfo_t *info, void *context) {
 CASE(Dlopen, SharesItsSignalsWithTheProgram, CONCURRENT) {
   if (is_preloaded()) load();  // With the wrappers, handlers may come second.
   const struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO};
-  CHECK(!sigaction(SIGSEGV, &action, NULL) && !sigaction(SIGURG, &action, NULL));
+  CHECK(!sigaction(SIGSEGV, &action, nullptr) && !sigaction(SIGURG, &action, nullptr));
   const plugin_calls *plugin = load();
   char *volatile wild = (char *)0x100;
   if (!sigsetjmp(landing, 1)) {
@@ -75,9 +74,9 @@ static void *read_once_loaded(void *unused) {
 
 CASE(Dlopen, AttachesAThreadThatIsOlder, CONCURRENT) {
   pthread_t thread;
-  CHECK(!sem_init(&loaded, 0, 0) && !pthread_create(&thread, NULL, read_once_loaded, NULL));
+  CHECK(!sem_init(&loaded, 0, 0) && !pthread_create(&thread, nullptr, read_once_loaded, nullptr));
   load()->move_a_list();
-  CHECK(!sem_post(&loaded) && !pthread_join(thread, NULL));
+  CHECK(!sem_post(&loaded) && !pthread_join(thread, nullptr));
 }
 
 CASE(Dlopen, OutlivesDlclose, CONCURRENT | VERIFIED) {

@@ -18,7 +18,7 @@ static void read_the_list(void) {
 }
 
 static void *sleep_briefly(void *unused) {
-  CHECK(!nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL));
+  CHECK(!nanosleep(&(struct timespec){.tv_nsec = 5000000}, nullptr));
   return unused;
 }
 
@@ -26,7 +26,7 @@ static void sleep_amid_cycles(bool in_blocking_region) {
   cell *list = new_list(LENGTH);
   test_start_collecting();
   for (uint64_t before = test_stats().cycles; test_stats().cycles < before + 10;)
-    in_blocking_region ? gyre_call_blocking(sleep_briefly, NULL) : sleep_briefly(NULL);
+    in_blocking_region ? gyre_call_blocking(sleep_briefly, nullptr) : sleep_briefly(nullptr);
   test_stop_collecting();
   test_churn(MIB);
   check_list(list, LENGTH);

@@ -3,8 +3,6 @@
 #ifndef GYRE_TESTS_TOOLS_PLUGIN_H_
 #define GYRE_TESTS_TOOLS_PLUGIN_H_
 
-#include <stdbool.h>
-
 // Each ends the process if it finds anything wrong.
 typedef struct {
   void (*move_a_list)(void);  // And leaves its old address in the field that holds it.

@@ -24,7 +24,7 @@ static void ignore_death(void *object, void *data) { (void)object, (void)data; }
 
 static void replace_list(size_t index) {
   cell *list = new_list(LENGTH);
-  gyre_add_finalizer(list, ignore_death, NULL);
+  gyre_add_finalizer(list, ignore_death, nullptr);
   GYRE_STORE(lists[index], list);
   test_litter(KIB);
 }
@@ -32,7 +32,7 @@ static void replace_list(size_t index) {
 static bool has_thread(const char *name) {
   glob_t files;
   bool found = false;
-  CHECK(!glob("/proc/self/task/*/comm", 0, NULL, &files));
+  CHECK(!glob("/proc/self/task/*/comm", 0, nullptr, &files));
   for (size_t i = 0; i < files.gl_pathc && !found; i++) {
     char line[32];
     FILE *file = fopen(files.gl_pathv[i], "r");
@@ -58,7 +58,7 @@ static void *mutate(void *seed) {
     cell *list = GYRE_LOAD(lists[test_random(&random) % LISTS]);
     if (list) check_list(list, LENGTH);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void keep_all_threads_busy(void) {
@@ -67,8 +67,8 @@ static void keep_all_threads_busy(void) {
   for (uintptr_t round = 0; round < 3 || !all_have_worked(); round++) {
     pthread_t threads[MUTATORS];
     for (uintptr_t i = 0; i < MUTATORS; i++)
-      CHECK(!gyre_thread_create(&threads[i], NULL, mutate, (void *)(round * MUTATORS + i)));
-    for (int i = 0; i < MUTATORS; i++) pthread_join(threads[i], NULL);
+      CHECK(!gyre_thread_create(&threads[i], nullptr, mutate, (void *)(round * MUTATORS + i)));
+    for (int i = 0; i < MUTATORS; i++) pthread_join(threads[i], nullptr);
     gyre_collect();  // Workers get only the cores that the program leaves free.
     gyre_collect();
   }
@@ -101,7 +101,7 @@ void __wrap_gyre_wait(uint32_t *word, uint32_t value, uint64_t deadline) {
 static void race_on(const char *thread_name) {
   culprit = thread_name;
   pthread_t bystander;
-  CHECK(!pthread_create(&bystander, NULL, write_and_stay, NULL));
+  CHECK(!pthread_create(&bystander, nullptr, write_and_stay, nullptr));
   while (!atomic_load_explicit(&written, memory_order_relaxed)) sched_yield();
   keep_all_threads_busy();
 }
@@ -116,10 +116,7 @@ PLANTED(OnAWorker, "gyre-worker")
 PLANTED(OnTheFinalizerThread, "gyre-finalizer")
 PLANTED(OnThePrefaultThread, "gyre-prefault")
 
-static void count_carelessly(void *object, gyre_visitor *visitor) {
-  (void)object, (void)visitor;
-  contested++;
-}
+static void count_carelessly([[maybe_unused]] void *object, gyre_visitor *) { contested++; }
 
 FATAL_CASE(PlantedRaces, BetweenTwoMarkers, CONCURRENT, SIGABRT, "data race.*count_carelessly") {
   if (gyre_usable_cores() < 2) skip_case();

@@ -36,10 +36,7 @@ static NOINLINE void release_too_often(void) {
   test_scrub_stack();  // So that the call above keeps this frame.
 }
 
-static void free_data(void *object, void *data) {
-  (void)object;
-  free(data);
-}
+static void free_data([[maybe_unused]] void *object, void *data) { free(data); }
 
 // Its stack has words that were never written.
 static void make_garbage(void) {

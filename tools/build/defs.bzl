@@ -2,7 +2,7 @@
 
 load("@gyre_ports//:ports.bzl", "PORTS")
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load(":compilers.bzl", "COMMON_FLAGS", "CXX_FLAGS", "C_FLAGS")
+load(":flags.bzl", "COMMON_FLAGS", "CXX_FLAGS", "C_FLAGS")
 
 _C = C_FLAGS + ["-O2", "-g", "-fvisibility=hidden", "-fasynchronous-unwind-tables"]
 

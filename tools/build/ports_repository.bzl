@@ -23,10 +23,7 @@ def _impl(ctx):
         if directory.get_child("port.conf").exists
     ]
     ctx.file("BUILD", "\n".join([_CONDITION.format(port["name"]) for port in ports]))
-    ctx.file("ports.bzl", "PORTS = [struct(**port) for port in %r]\nHAVE_CLANG = %r\n" % (
-        ports,
-        ctx.which("clang") != None,
-    ))
+    ctx.file("ports.bzl", "PORTS = [struct(**port) for port in %r]\n" % ports)
 
 ports_repository = repository_rule(
     implementation = _impl,

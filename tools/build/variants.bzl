@@ -1,8 +1,9 @@
 """Compiles the same C sources with several compilers and optimisation levels, for any port."""
 
-load("@gyre_ports//:ports.bzl", "HAVE_CLANG", "PORTS")
-load(":compilers.bzl", "COMMON_FLAGS", "C_FLAGS", "compiler_command")
+load("@gyre_ports//:ports.bzl", "PORTS")
+load(":compilers.bzl", "HAVE_CLANG", "builds_gyre", "compile_flags", "compiler_command")
 load(":defs.bzl", "gyre_library", "gyre_test")
+load(":flags.bzl", "COMMON_FLAGS", "C_FLAGS")
 
 _FLAGS = {
     "gcc_O0": ["-O0"],
@@ -15,11 +16,13 @@ _FLAGS = {
 # gcc finishes link-time optimisation in the partial link, so that any linker accepts the result.
 _PARTIAL_LINK_FLAGS = {"gcc": ["-flinker-output=nolto-rel"], "clang": []}
 
-# Building for the host does not require clang; ci/test installs it.
 VARIANTS = [v for v in _FLAGS if HAVE_CLANG or not v.startswith("clang")]
 
+def _port(ctx):
+    return [port for port in PORTS if port.name == ctx.attr.port][0]
+
 def _run_compiler(ctx, arguments, inputs, output):
-    command = compiler_command(ctx.attr.compiler, ctx.attr.triple)
+    command = compiler_command(ctx.attr.compiler, _port(ctx))
     ctx.actions.run(
         executable = command[0],
         arguments = command[1:] + arguments + ctx.attr.copts + ["-o", output.path],
@@ -34,7 +37,8 @@ def _object_impl(ctx):
         cc_infos = [dep[CcInfo] for dep in ctx.attr.deps],
     ).compilation_context
     flags = ctx.actions.args()
-    flags.add_all(COMMON_FLAGS + C_FLAGS + ["-Werror"])
+    flags.add_all(COMMON_FLAGS + compile_flags(ctx.attr.compiler, _port(ctx)) + ["-Werror"])
+    flags.add_all(C_FLAGS if builds_gyre(ctx.attr.compiler, _port(ctx)) else ["-std=gnu11"])
     flags.add_all(depset(["."], transitive = [context.quote_includes]), before_each = "-iquote")
     flags.add_all(context.includes, before_each = "-I")
     flags.add_all(context.system_includes, before_each = "-isystem")
@@ -55,8 +59,8 @@ _object = rule(
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
         "out": attr.output(),
+        "port": attr.string(),
         "srcs": attr.label_list(allow_files = [".c", ".h"]),
-        "triple": attr.string(),
     },
 )
 
@@ -68,7 +72,7 @@ def gyre_variant_object(name, variant, srcs, deps = [], copts = [], **kwargs):
         srcs = srcs,
         deps = deps,
         compiler = variant.partition("_")[0],
-        triple = select({port.condition: port.triple for port in PORTS}),
+        port = select({port.condition: port.name for port in PORTS}),
         copts = _FLAGS[variant] + ["-fasynchronous-unwind-tables", "-DGYRE_VARIANT=" + variant] +
                 copts,
         testonly = True,

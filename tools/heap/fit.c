@@ -79,5 +79,5 @@ const member *member_at(const layout *type, uint64_t word) {
     const member *each = &type->members.at[i];
     if (word - each->words.first < each->words.count) return each;
   }
-  return NULL;
+  return nullptr;
 }

@@ -31,7 +31,7 @@ static uint32_t *order_by_growth(const change *changes, size_t count) {
 }
 
 static void print_types(const typed_heap *before, const typed_heap *after, size_t top) {
-  numbering names = {0};
+  numbering names = {};
   change *changes = NEW(change, before->types.count + after->types.count);
   for (int sign = -1; sign <= 1; sign += 2) {
     const typed_heap *side = sign < 0 ? before : after;
@@ -57,7 +57,7 @@ static void print_types(const typed_heap *before, const typed_heap *after, size_
 }
 
 static void print_routes(const typed_heap *before, const typed_heap *after, size_t top) {
-  routes all = {0};
+  routes all = {};
   uint32_t *old_routes = find_routes(&all, before), *new_routes = find_routes(&all, after);
   change *changes = NEW(change, all.list.count);
   for (uint32_t i = 0; i < after->heap->object_count; i++) {

@@ -41,12 +41,12 @@ static const struct {
     [MAP] = {"map", "a file", 1, 8},
 };
 
-static _Noreturn void misused(const char *message) {
+[[noreturn]] static void misused(const char *message) {
   fprintf(stderr, "gyre-heap: %s; see gyre-heap --help\n", message);
   exit(2);
 }
 
-static _Noreturn void finish(void) {
+[[noreturn]] static void finish(void) {
   if (fflush(stdout) || ferror(stdout)) fail("cannot write the output: %s", strerror(errno));
   _exit(0);  // Nothing need be freed, whatever a leak checker thinks.
 }
@@ -62,12 +62,12 @@ static size_t parse_top(const char *text) {
 
 // Returns --top, or 0.
 static size_t read_options(int argc, char **argv) {
-  static const struct option options[] = {{"top", required_argument, NULL, 'n'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
+  static const struct option options[] = {{"top", required_argument, nullptr, 'n'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {"version", no_argument, nullptr, 'v'},
                                           {0}};
   size_t top = 0;
-  for (int option; (option = getopt_long(argc, argv, ":n:h", options, NULL)) != -1;) {
+  for (int option; (option = getopt_long(argc, argv, ":n:h", options, nullptr)) != -1;) {
     switch (option) {
       case 'n':
         top = parse_top(optarg);

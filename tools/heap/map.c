@@ -126,8 +126,8 @@ static grid plan_grid(const snapshot *heap, const block *blocks) {
 // A cell of several blocks is pinned if any is, and otherwise what most of those in use are.
 static void print_cell(const typed_heap *typed, const block *blocks, grid layout, size_t cell) {
   const snapshot *heap = typed->heap;
-  size_t first = cell * layout.per_cell, counts[STATE_COUNT] = {0};
-  block sum = {0};
+  size_t first = cell * layout.per_cell, counts[STATE_COUNT] = {};
+  block sum = {};
   for (size_t i = first; i < first + layout.per_cell && i < layout.blocks; i++) {
     counts[state_of(heap, blocks, i)]++;
     sum.live += blocks[i].live;
@@ -154,7 +154,7 @@ static void print_cell(const typed_heap *typed, const block *blocks, grid layout
 }
 
 static void print_legend(const snapshot *heap, const block *blocks) {
-  size_t counts[STATE_COUNT] = {0};
+  size_t counts[STATE_COUNT] = {};
   for (size_t i = 0; i < heap->blocks.count; i++) counts[state_of(heap, blocks, i)]++;
   for (state each = 0; each < STATE_COUNT; each++) {
     int x = LEFT + (int)each * LEGEND_PITCH, y = GRID_TOP - 28;

@@ -6,7 +6,7 @@
 #include "tools/heap/snapshot.h"
 
 // No address space is larger, and sums of such numbers cannot overflow.
-#define MAX_BYTES ((uint64_t)1 << 56)
+constexpr uint64_t MAX_BYTES = (uint64_t)1 << 56;
 
 enum { MAX_SHAPES = 1 << 28, MAX_SLOT = (1 << 29) - 1, MIN_OBJECT_BYTES = 5 };
 
@@ -59,7 +59,7 @@ static const char *text(input *in) {
 #define OPTIONAL(in, list)                              \
   ({                                                    \
     uint64_t name = number_below(in, (list).count + 1); \
-    name ? &(list).at[name - 1] : NULL;                 \
+    name ? &(list).at[name - 1] : nullptr;              \
   })
 
 static void read_process(snapshot *self, input *in) {
@@ -218,14 +218,14 @@ static const char *read_sections(snapshot *self, input *in) {
     if (*in->error) return format("it is damaged: section %s %s", name, *in->error);
   }
   return next == SECTION_COUNT
-             ? NULL
+             ? nullptr
              : format("it is damaged: section %.4s is missing", snapshot_tag(next));
 }
 
 static const char *check_magic(const uint8_t *bytes, size_t count) {
   if (!count) return "it is empty";
   if (!memcmp(bytes, SNAPSHOT_MAGIC, count < SNAPSHOT_MAGIC_BYTES ? count : SNAPSHOT_MAGIC_BYTES)) {
-    return NULL;
+    return nullptr;
   }
   if (count > 2 && !memcmp(bytes, "\x1f\x8b", 2)) return "it is compressed; pipe it through zcat";
   return memmem(bytes, count < 16 ? count : 16, "GYRE", 4) && memchr(bytes, 0, count)
@@ -234,7 +234,7 @@ static const char *check_magic(const uint8_t *bytes, size_t count) {
 }
 
 const char *parse_snapshot(snapshot *self, const uint8_t *bytes, size_t count) {
-  *self = (snapshot){0};
+  *self = (snapshot){};
   const char *error = check_magic(bytes, count);
   if (error) return error;
   if (count < SNAPSHOT_HEADER_BYTES + SNAPSHOT_CHECKSUM_BYTES) {

@@ -18,7 +18,7 @@ uint32_t *find_routes(routes *self, const typed_heap *typed) {
   for (uint32_t i = 0; i < heap->object_count; i++) {
     uint32_t index = typed->paths.order[i];
     step last = typed->paths.steps[index];
-    const edge *into = last.holder == NONE ? NULL : &heap->edges.at[last.by];
+    const edge *into = last.holder == NONE ? nullptr : &heap->edges.at[last.by];
     route made = {.type = type_name_of(typed, index),
                   .before = into ? route_of[last.holder] : NONE};
     if (!into) made.last_step = describe_root_briefly(&heap->roots.at[last.by]);

@@ -63,7 +63,7 @@ static void print_types(const typed_heap *typed, dominator_tree tree, size_t top
 }
 
 static void print_routes(const typed_heap *typed, size_t top) {
-  routes all = {0};
+  routes all = {};
   uint32_t *route_of = find_routes(&all, typed);
   int64_t *counts = NEW(int64_t, all.list.count), *bytes = NEW(int64_t, all.list.count);
   for (uint32_t i = 0; i < typed->heap->object_count; i++) {
@@ -83,8 +83,8 @@ static void print_routes(const typed_heap *typed, size_t top) {
 
 // The objects that no other dominates divide the heap among them.
 static void print_holders(const typed_heap *typed, dominator_tree tree, size_t top) {
-  LIST(uint32_t) objects = {0};
-  LIST(int64_t) retained = {0};
+  LIST(uint32_t) objects = {};
+  LIST(int64_t) retained = {};
   for (uint32_t node = 1; node <= typed->heap->object_count; node++) {
     if (tree.dominator[node]) continue;
     APPEND(objects, tree.object[node]);

@@ -82,7 +82,7 @@ const char *format(const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
   char *text;
-  if (vasprintf(&text, pattern, arguments) < 0) text = NULL;
+  if (vasprintf(&text, pattern, arguments) < 0) text = nullptr;
   va_end(arguments);
   return adopt(text);
 }
@@ -99,7 +99,7 @@ const char *printable(const void *bytes, size_t count) {
   char *text = NEW(char, 4 * count + 1), *out = text;
   for (const char *at = bytes, *end = at + count; at < end;) {
     wchar_t character;
-    size_t length = mbrtowc(&character, at, end - at, &(mbstate_t){0});
+    size_t length = mbrtowc(&character, at, end - at, &(mbstate_t){});
     if (length && length <= (size_t)(end - at) && is_harmless(character)) {
       out = mempcpy(out, at, length);
       at += length;

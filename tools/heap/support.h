@@ -3,18 +3,17 @@
 #ifndef GYRE_TOOLS_HEAP_SUPPORT_H_
 #define GYRE_TOOLS_HEAP_SUPPORT_H_
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define NONE UINT32_MAX
+constexpr uint32_t NONE = UINT32_MAX;
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Prints the message, and exits with status 1.
-__attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void fail(const char *format, ...);
 
 // Zeroed.
 void *allocate(size_t count, size_t size);
@@ -26,12 +25,12 @@ void *allocate(size_t count, size_t size);
     size_t count, capacity; \
   }
 void *grow(void *items, size_t *capacity, size_t size);
-#define APPEND(list, ...)                                                            \
-  do {                                                                               \
-    if ((list).count == (list).capacity)                                             \
-      (list).at = grow((list).at, &(list).capacity, sizeof(__typeof__(*(list).at))); \
-    (list).at[(list).count] = (__VA_ARGS__);                                         \
-    (list).count++;                                                                  \
+#define APPEND(list, ...)                                                        \
+  do {                                                                           \
+    if ((list).count == (list).capacity)                                         \
+      (list).at = grow((list).at, &(list).capacity, sizeof(typeof(*(list).at))); \
+    (list).at[(list).count] = (__VA_ARGS__);                                     \
+    (list).count++;                                                              \
   } while (0)
 
 // Numbers the distinct keys that it is given, from 0. All zero is empty.

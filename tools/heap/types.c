@@ -56,12 +56,12 @@ static struct target parse_target(const typed_heap *self, const char *text) {
     found.has_layout |= names_layout(self, &found, i);
   }
   const char *element = without_suffix(without_suffix(found.stem, "_field"), "_ref");
-  found.element = element == found.stem ? NULL : element;
+  found.element = element == found.stem ? nullptr : element;
   return found;
 }
 
 static struct target target_named(typed_heap *self, const char *text) {
-  if (!text) return (struct target){0};
+  if (!text) return (struct target){};
   uint32_t number = number_of(&self->target_numbers, (key){{(uintptr_t)text}});
   if (number == self->targets.count) APPEND(self->targets, parse_target(self, text));
   return self->targets.at[number];
@@ -100,7 +100,7 @@ static int compare_names(const void *a, const void *b) {
 
 // In order of name, so that it is the same in every snapshot.
 static const char *name_of_reading(const reading *known, const shape *form, uint64_t size) {
-  LIST(const char *) names = {0};
+  LIST(const char *) names = {};
   for (size_t i = 0; i < known->candidates.count; i++) {
     candidate each = known->candidates.at[i];
     APPEND(names, each.how == FIT_ARRAY ? format("%s[]", each.type->name) : each.type->name);
@@ -139,7 +139,7 @@ static void add_candidates(const typed_heap *self, reading *known, const object 
 static reading read_object(typed_heap *self, const object *each, struct target wanted) {
   const shape *form = &self->heap->shapes.at[each->shape];
   bool is_fields = form->kind == SHAPE_DECLARED && is_array_of_fields(form, each->size);
-  reading known = {0};
+  reading known = {};
   if (wanted.has_layout) add_candidates(self, &known, each, &wanted);
   known.declared = known.candidates.count;
   bool is_plain = form->kind == SHAPE_DECLARED && !form->runs.count;
@@ -149,7 +149,7 @@ static reading read_object(typed_heap *self, const object *each, struct target w
     return (reading){.declared = true, .element = wanted.element, .type = type_named(self, name)};
   }
   if (!known.declared) {
-    add_candidates(self, &known, each, NULL);
+    add_candidates(self, &known, each, nullptr);
     fit how = known.candidates.count ? known.candidates.at[0].how : FIT_NONE;
     // What could be a plain array of fields is not worth calling anything looser.
     if (is_fields && how != FIT_SINGLE) known.candidates.count = 0;
@@ -171,7 +171,7 @@ static uint32_t reading_for(typed_heap *self, uint32_t index, const char *target
 }
 
 static const member *member_of(candidate holder, const edge *reference) {
-  if (!reference->slot) return NULL;
+  if (!reference->slot) return nullptr;
   uint64_t word = reference->slot - 1;
   return member_at(holder.type,
                    holder.how == FIT_ARRAY ? word % (holder.type->size / SNAPSHOT_WORD) : word);
@@ -213,13 +213,13 @@ static void narrow(typed_heap *self, uint32_t index) {
 
 // The declared type of a field, if all that its holder may be agree on it.
 static const char *target_of(const reading *holder, const edge *reference) {
-  const char *target = reference->kind == EDGE_EPHEMERON ? NULL : holder->element;
+  const char *target = reference->kind == EDGE_EPHEMERON ? nullptr : holder->element;
   for (size_t i = 0; i < holder->candidates.count; i++) {
     const member *field = member_of(holder->candidates.at[i], reference);
-    if (!field || (i && field->target != target)) return NULL;
+    if (!field || (i && field->target != target)) return nullptr;
     target = field->target;
   }
-  return target && *target ? target : NULL;
+  return target && *target ? target : nullptr;
 }
 
 // Each object is looked at in turn, and once more if a declared type reaches it after that.
@@ -227,11 +227,11 @@ static void spread_declared_types(typed_heap *self) {
   const snapshot *heap = self->heap;
   enum { UNSEEN, GUESSED, SETTLED };
   uint8_t *states = NEW(uint8_t, heap->object_count);
-  LIST(uint32_t) pending = {0};
+  LIST(uint32_t) pending = {};
   for (uint32_t turn = 0; turn < heap->object_count || pending.count;) {
     uint32_t index = pending.count ? pending.at[--pending.count] : self->paths.order[turn++];
     if (states[index] == UNSEEN) {
-      self->reading_of[index] = reading_for(self, index, NULL);
+      self->reading_of[index] = reading_for(self, index, nullptr);
       states[index] = GUESSED;
     }
     narrow(self, index);
@@ -254,7 +254,7 @@ typed_heap *name_objects(const snapshot *heap) {
   if (!found.is_complete) {
     free(found.order);
     free(found.steps);
-    return NULL;
+    return nullptr;
   }
   typed_heap *self = NEW(typed_heap, 1);
   *self = (typed_heap){.heap = heap, .paths = found};
@@ -313,6 +313,6 @@ const char *describe_edge(const typed_heap *self, uint32_t holder, const edge *r
 uint64_t edge_signature(const typed_heap *self, uint32_t holder, const edge *reference) {
   const reading *known = &self->readings.at[self->reading_of[holder]];
   const member *field =
-      known->candidates.count ? member_of(known->candidates.at[0], reference) : NULL;
+      known->candidates.count ? member_of(known->candidates.at[0], reference) : nullptr;
   return field ? (uintptr_t)field->name : reference->kind;
 }

@@ -41,7 +41,7 @@ static bool stays_in_type(const typed_heap *typed, uint32_t index) {
 
 static void print_path(const typed_heap *typed, uint32_t index) {
   const step *steps = typed->paths.steps;
-  LIST(line) lines = {0};  // From the end.
+  LIST(line) lines = {};  // From the end.
   uint32_t first = index;
   for (uint32_t at = index; at != NONE; at = steps[first = at].holder) {
     APPEND(lines, (line){at, 1});
@@ -91,7 +91,7 @@ static bool is_called(const char *name, const char *wanted) {
   }
 }
 
-static _Noreturn void suggest_types(const typed_heap *typed, const char *wanted) {
+[[noreturn]] static void suggest_types(const typed_heap *typed, const char *wanted) {
   const char *like = "";
   for (size_t i = 0, shown = 0; i < typed->types.count && shown < MAX_SUGGESTED; i++) {
     const type_total *type = &typed->types.at[i];
@@ -126,7 +126,7 @@ static void explain_type(const typed_heap *typed, const char *name, size_t top) 
     count += typed->types.at[i].count;
     bytes += typed->types.at[i].bytes;
   }
-  routes all = {0};
+  routes all = {};
   uint32_t *route_of = find_routes(&all, typed);
   size_t route_count = all.list.count, hidden = 0;
   uint32_t *examples = NEW(uint32_t, route_count), *counts = NEW(uint32_t, route_count);

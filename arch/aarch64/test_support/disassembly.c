@@ -11,7 +11,7 @@
 static int register_number(const char *operand) {
   if (starts_with(operand, "sp")) return 31;
   bool general = (operand[0] == 'x' || operand[0] == 'w') && isdigit(operand[1]);
-  return general ? (int)strtol(operand + 1, NULL, 10) : NO_REGISTER;
+  return general ? (int)strtol(operand + 1, nullptr, 10) : NO_REGISTER;
 }
 
 gyre_access gyre_test_access_in_text(const char *text) {
@@ -28,6 +28,6 @@ gyre_access gyre_test_access_in_text(const char *text) {
 
 bool gyre_test_transfers_control(const char *text) {
   static const char *const mnemonics[] = {"b\t", "b.",   "bl",  "br",  "cb",
-                                          "tbz", "tbnz", "ret", "svc", NULL};
+                                          "tbz", "tbnz", "ret", "svc", nullptr};
   return starts_with_any(text, mnemonics);
 }

@@ -1,5 +1,8 @@
 #include "arch/test_tables.h"
 
+// For the whole file: clang leaves objdump no record of an `.option arch`.
+.attribute arch, "rv64gcv"
+
 BEGIN_FUNCTION(gyre_test_can_single_step)
 HIDDEN_SYMBOL(gyre_test_single_step)
   li a0, 0
@@ -81,9 +84,6 @@ BEGIN_FUNCTION(fill_floating_point)
   ret
 END_FUNCTION(fill_floating_point)
 
-.option push
-.option arch, +v
-
 BEGIN_FUNCTION(fill_vector)
   csrr t0, vlenb
   slli t1, t0, 3
@@ -95,7 +95,5 @@ BEGIN_FUNCTION(fill_vector)
   slli a0, t0, 2  // 32 registers, in words.
   ret
 END_FUNCTION(fill_vector)
-
-.option pop
 
 vector_sets fill_floating_point, fill_vector

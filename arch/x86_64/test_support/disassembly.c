@@ -9,13 +9,13 @@
 static int register_number(const char *operand) {
   static const char *const names[] = {"%rax", "%rcx", "%rdx", "%rbx", "%rsp", "%rbp",
                                       "%rsi", "%rdi", "%r8",  "%r9",  "%r10", "%r11",
-                                      "%r12", "%r13", "%r14", "%r15", NULL};
+                                      "%r12", "%r13", "%r14", "%r15", nullptr};
   return find_word(operand, names);
 }
 
 static const char *skip_prefixes(const char *text) {
   static const char *const prefixes[] = {"bnd",   "cs",  "data16", "ds",   "lock", "notrack",
-                                         "rex.W", "rep", "repnz",  "repz", NULL};
+                                         "rex.W", "rep", "repnz",  "repz", nullptr};
   while (find_word(text, prefixes) >= 0 && strchr(text, ' ')) text = strchr(text, ' ') + 1;
   return text;
 }
@@ -29,7 +29,7 @@ static const char *find_address(const char *text) {
 gyre_access gyre_test_access_in_text(const char *text) {
   // The last four are how objdump prints an fwait together with the instruction after it.
   static const char *const undecoded[] = {"lea",   "nopw",   "nopl",  "prefetch", "fsave",
-                                          "fstcw", "fstenv", "fstsw", NULL};
+                                          "fstcw", "fstenv", "fstsw", nullptr};
   text = skip_prefixes(text);
   const char *address = find_address(text);
   bool segment_base = strstr(text, "%fs:") || strstr(text, "%gs:");
@@ -47,6 +47,6 @@ gyre_access gyre_test_access_in_text(const char *text) {
 }
 
 bool gyre_test_transfers_control(const char *text) {
-  static const char *const mnemonics[] = {"j", "call", "ret", "loop", "syscall", NULL};
+  static const char *const mnemonics[] = {"j", "call", "ret", "loop", "syscall", nullptr};
   return starts_with_any(skip_prefixes(text), mnemonics);
 }

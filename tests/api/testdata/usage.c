@@ -23,16 +23,27 @@ GYRE_LAYOUT(row);
 
 extern node_field tree;
 
+struct opaque;
+static struct {
+  GYRE_FIELD(void) any;
+  GYRE_FIELD(const node) constant;
+  GYRE_FIELD(struct opaque) opaque;
+} others;
+
 bool use_everything(node *a, node *b, const node *constant, long *number);
 
 bool use_everything(node *a, node *b, const node *constant, long *number) {
   node_field *fields = GYRE_RESIZE_FIELDS(node_field, GYRE_NEW_FIELDS(node_field, 2), 2, 4);
   GYRE_STORE(a->left, GYRE_NEW(node));
   GYRE_STORE(a->right, NULL);
+  GYRE_STORE(others.any, b);
+  GYRE_STORE(others.constant, b);
+  GYRE_STORE(others.opaque, GYRE_LOAD(others.opaque));
   GYRE_STORE(a->parent, GYRE_NEW_FLEX(node, 8));
   GYRE_STORE(tree, GYRE_RESIZE_ARRAY(node, GYRE_NEW_ARRAY(node, 2), 2, 3));
   GYRE_STORE(GYRE_NEW_WITH_FIELDS(row, items, 3)->items[0], GYRE_EXCHANGE(b->left, a));
   GYRE_STORE_REF(a->value, GYRE_EXCHANGE_REF(b->value, gyre_ref_to(a, 0)));
+  GYRE_STORE(GYRE_EXCHANGE(a->right, b)->left, a);
   GYRE_COPY_FIELDS(fields, fields + 1, 2);
   GYRE_CLEAR_FIELDS(fields, 1);
   GYRE_BEFORE_FIELD_WRITE(a->left);
@@ -44,6 +55,13 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
   b = GYRE_LOAD(GYRE_LOAD(GYRE_EXCHANGE(fields++[0], b)->left)->right);
   for (node *at = GYRE_LOAD(tree); at; at = GYRE_LOAD(at->left)) at->key++;
   *number = GYRE_LOAD(constant->left)->key + GYRE_LOAD(constant->parent)->key;
+
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  GYRE_STORE(a->right, nullptr);
+  GYRE_COMPARE_AND_SWAP(a->left, nullptr, GYRE_EXCHANGE(a->right, nullptr));
+  b = GYRE_RESIZE_ARRAY(node, nullptr, 0, 1);
+  fields = GYRE_RESIZE_FIELDS(node_field, nullptr, 0, 1);
+#endif
 
 #if defined(MISTAKE_ASSIGN_A_POINTER)
   a->left = b;
@@ -63,7 +81,7 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
   GYRE_STORE(a->left, number);
 #elif defined(MISTAKE_STORE_AN_INTEGER)  // must be a pointer
   GYRE_STORE(a->left, *number);
-#elif defined(MISTAKE_STORE_AWAY_CONST)
+#elif defined(MISTAKE_STORE_AWAY_CONST)  // has a qualifier
   GYRE_STORE(a->left, constant);
 #elif defined(MISTAKE_STORE_TO_A_PLAIN_POINTER)  // needs a GYRE_FIELD
   GYRE_STORE(a->plain, b);

@@ -53,7 +53,7 @@ CASE(resizing_keeps_contents_and_kind) {
   CHECK(dead_count() == 0);
   holder = GC_REALLOC(GC_REALLOC(holder, MOST * sizeof(void *)), MANY * sizeof(void *));
   CHECK(holder[MOST - 1] && !holder[MOST]);
-  CHECK(GC_get_kind_and_size(GC_REALLOC(GC_MALLOC_ATOMIC(8), 99999), NULL) == GC_I_PTRFREE);
+  CHECK(GC_get_kind_and_size(GC_REALLOC(GC_MALLOC_ATOMIC(8), 99999), nullptr) == GC_I_PTRFREE);
   CHECK(!GC_REALLOC(holder, 0));
 }
 
@@ -123,7 +123,7 @@ CASE(custom_kinds) {
   for (int i = 0; i < 3; i++) {
     kind = (int)GC_new_kind(GC_new_free_list(), descriptors[i], 0, 1);
     check_pairs(of_kind);
-    CHECK(GC_get_kind_and_size(pairs[0], NULL) == kind);
+    CHECK(GC_get_kind_and_size(pairs[0], nullptr) == kind);
   }
   kind = (int)GC_new_kind(GC_new_free_list(), 16 | GC_DS_PER_OBJECT, 0, 1);
   check_pairs(self_describing);
@@ -132,7 +132,7 @@ CASE(custom_kinds) {
 static size_t refused;
 static void *note_refusal(size_t bytes) {
   refused = bytes;
-  return NULL;
+  return nullptr;
 }
 
 CASE(heap_limit) {

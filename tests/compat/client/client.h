@@ -8,7 +8,6 @@
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 #include <gc/gc_typed.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,7 @@
   __attribute__((constructor)) static void add_##name(void) { add_case(#name, name); } \
   static void name(void)
 
-_Noreturn void fail(const char *file, int line, const char *condition);
+[[noreturn]] void fail(const char *file, int line, const char *condition);
 void add_case(const char *name, void (*run)(void));
 
 // A stale pointer may keep a few of many dead objects.

@@ -21,7 +21,7 @@ static void finalize(void *object, void *data) {
 static node *new_node(registration *add, node *next) {
   node *self = GC_NEW(node);
   self->next = next;
-  add(self, finalize, GC_strdup("data"), NULL, NULL);
+  add(self, finalize, GC_strdup("data"), nullptr, nullptr);
   return self;
 }
 
@@ -36,7 +36,7 @@ static int run_cycle(void) {
 static void make_pairs(registration *outer, registration *inner) {
   GC_set_finalize_on_demand(1);
   GC_disable();
-  for (int i = 0; i < MANY; i++) new_node(outer, new_node(inner, NULL));
+  for (int i = 0; i < MANY; i++) new_node(outer, new_node(inner, nullptr));
   GC_enable();
 }
 
@@ -68,7 +68,7 @@ CASE(unordered_finalizers) {
 
 static void make_loops(registration *add) {
   for (int i = 0; i < MANY; i++) {
-    node *self = new_node(add, NULL);
+    node *self = new_node(add, nullptr);
     self->next = self;
   }
 }
@@ -84,7 +84,7 @@ CASE(finalizers_of_objects_that_point_to_themselves) {
 }
 
 CASE(allocation_runs_finalizers) {
-  for (int i = 0; i < MANY; i++) new_node(GC_register_finalizer, NULL);
+  for (int i = 0; i < MANY; i++) new_node(GC_register_finalizer, nullptr);
   for (int i = 0; i < 20000; i++) kept[0] = GC_MALLOC(1000);
   CHECK(finalized > MOST);
 }
@@ -93,17 +93,14 @@ CASE(removing_a_finalizer) {
   for (int i = 0; i < MANY; i++) {
     GC_finalization_proc old;
     void *data;
-    GC_register_finalizer(new_node(GC_register_finalizer, NULL), NULL, NULL, &old, &data);
+    GC_register_finalizer(new_node(GC_register_finalizer, nullptr), nullptr, nullptr, &old, &data);
     CHECK(old == finalize && !strcmp(data, "data"));
   }
   collect();
   CHECK(finalized == 0);
 }
 
-static void resurrect(void *object, void *unused) {
-  (void)unused;
-  kept[finalized++] = object;
-}
+static void resurrect(void *object, void *) { kept[finalized++] = object; }
 
 static int count_zeros(const GC_word *words) {
   int count = 0;
@@ -117,10 +114,10 @@ CASE(long_links_outlast_resurrection) {
     void *object = new_watched();
     links[i] = 1;
     CHECK(GC_register_long_link((void **)&links[i], object) == GC_SUCCESS);
-    GC_register_finalizer(object, resurrect, NULL, NULL, NULL);
+    GC_register_finalizer(object, resurrect, nullptr, nullptr, nullptr);
   }
   CHECK(dead_count() > MOST && finalized > MOST && count_zeros(links) == 0);
-  for (int i = 0; i < MANY; i++) kept[i] = NULL;
+  for (int i = 0; i < MANY; i++) kept[i] = nullptr;
   collect();
   CHECK(count_zeros(links) > MOST);
 }

@@ -1,3 +1,3 @@
 load("//tools/build:toolchain.bzl", "toolchains_for_all_ports")
 
-toolchains_for_all_ports(compiler = "gcc")
+toolchains_for_all_ports()
