@@ -11,7 +11,10 @@ exports_files([
 
 filegroup(
     name = "manual",
-    srcs = ["README.md"] + glob(["docs/**"]),
+    srcs = [
+        "CHANGELOG.md",
+        "README.md",
+    ] + glob(["docs/**"]),
 )
 
 # An alias, because a cc_library of this name would claim the file name libgyre.so.

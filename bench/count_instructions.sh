@@ -17,10 +17,12 @@ trap 'rm -f "$object"' EXIT
 
 # Prints a line of port, function and instruction for each instruction.
 fast_paths() {
-  local port triple
+  local port triple gcc
   for port in $(all_ports); do
     triple=$(port_setting "$port" triple)
-    "$triple-gcc" -O2 -fPIE -fno-ipa-icf -fno-toplevel-reorder -Iinclude -Iarch/include "-Iarch/$port/include" \
+    gcc=$triple-gcc
+    [[ $port != "$(host_port)" ]] || gcc=gcc
+    "$gcc" -O2 -fPIE -fno-ipa-icf -fno-toplevel-reorder -Iinclude -Iarch/include "-Iarch/$port/include" \
       -c bench/fast_paths.c -o "$object"
     "$triple-objdump" -d --no-show-raw-insn -j .text "$object" | awk -v port="$port" '
       /^[0-9a-f]+ <[a-z].*>:$/ { name = substr($2, 2, length($2) - 3) }

@@ -30,7 +30,14 @@ jobs:
       - name: Install git
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends ca-certificates git
+          apt-get install -y --no-install-recommends bzip2 ca-certificates git
           git config --system --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - name: Install GCC and CMake
+        run: |
+          ci/toolchain "$RUNNER_TEMP/toolchain"
+          echo "$RUNNER_TEMP/toolchain/bin" >>"$GITHUB_PATH"
       - run: ci/test ${{ matrix.configs }}

@@ -234,6 +234,7 @@ GYRE_INLINE size_t trace_line(cursor *at, reached item, uint8_t start_mask) {
       end += granules;
       at->objects++;
     } while (LIKELY(granules) && end < 64 && (at->grey & ~seen) >> end & 1);
+    // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): `first` is the index of a bit.
     uint64_t run = (end < 64 ? (uint64_t)1 << end : 0) - ((uint64_t)1 << first);
     marked |= run;
     seen |= run;

@@ -113,7 +113,7 @@ void gyre_visit_ranges(gyre_slot_fn *visit, void *state) {
   lock(&ranges_lock);
   gyre_word *at = nullptr;
   for (gyre_root_range range; (range = first_ending_after(at)).kind; pass_lock(&ranges_lock)) {
-    if (at < range.begin) at = range.begin;
+    if (!at || at < range.begin) at = range.begin;
     for (gyre_word *end = at + min_size(SLICE, range.end - at); at < end; at++) {
       visit(state, at, range.kind);
     }

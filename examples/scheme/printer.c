@@ -134,8 +134,7 @@ const char *describe(value v) {
   static char text[200];
   static FILE *file;
   if (!file) file = fmemopen(text, sizeof text - 1, "w");
-  if (!file) out_of_memory();
-  rewind(file);
+  if (!file || fseek(file, 0, SEEK_SET)) out_of_memory();
   print_value(&(printer){file, true, MAX_VALUES}, v);
   fputc(0, file);
   fflush(file);

@@ -79,13 +79,14 @@ static table *read_words(reader *self) {
 }
 
 table *count_words(const char *path) {
-  reader self = {.file = fopen(path, "rb")};
-  if (!self.file) return nullptr;
+  FILE *file = fopen(path, "rb");
+  if (!file) return nullptr;
+  reader self = {.file = file};
   if (fill(&self) >= 2 && !memcmp(self.bytes, "\xff\xfe", 2)) self.encoding = UTF_16_LITTLE;
   if (fill(&self) >= 2 && !memcmp(self.bytes, "\xfe\xff", 2)) self.encoding = UTF_16_BIG;
   table *words = read_words(&self);
   int error = ferror(self.file) ? errno : 0;
-  fclose(self.file);
+  fclose(file);
   errno = error;
   return error ? nullptr : words;
 }

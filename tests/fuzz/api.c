@@ -36,7 +36,7 @@ static cell **locals;  // On the running thread's stack.
 static pthread_t collector;
 static bool collecting;
 
-static size_t choose(size_t count) { return input < input_end ? *input++ % count : 0; }
+static size_t choose(size_t count) { return count && input < input_end ? *input++ % count : 0; }
 
 static model_cell *model_of(const cell *object) { return &model.cells[object->serial % MAX_CELLS]; }
 static cell_id id_of(const cell *object) { return object ? object->serial % MAX_CELLS : 0; }

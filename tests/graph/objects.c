@@ -88,7 +88,7 @@ gyre_field_kind field_kind_of(const record *holder, size_t index) {
 gyre_word *slot_of(object *holder, size_t index) {
   const shape *shape = model_record(holder->id)->shape;
   char *base = shape->owns_slots ? (char *)((traced *)holder)->memory->fields : (char *)holder;
-  return (gyre_word *)(base + shape->first + index * shape->stride);
+  return (gyre_word *)((uintptr_t)base + shape->first + index * shape->stride);
 }
 
 gyre_ephemeron *ephemeron_of(object *holder) {

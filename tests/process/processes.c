@@ -143,7 +143,8 @@ static void *open_log_during_fork(void *unused) {
   pthread_mutex_lock(&log_lock);
   log_is_locked = true;
   while (!log_is_wanted) sched_yield();
-  CHECK(!fclose(tmpfile()));
+  FILE *file = tmpfile();
+  CHECK(file && !fclose(file));
   pthread_mutex_unlock(&log_lock);
   return unused;
 }

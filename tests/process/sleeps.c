@@ -122,6 +122,7 @@ SCENARIO(Sleeps, SocketsTimeOut) {
 
 static int new_impatient_socket(void) {
   int file = socket(AF_UNIX, SOCK_STREAM, 0);
+  CHECK(file >= 0);
   struct timeval timeout = {0, NAP_US};
   CHECK(!setsockopt(file, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout));
   CHECK(!setsockopt(file, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout));

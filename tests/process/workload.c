@@ -137,6 +137,7 @@ int count_lines(const char *path, const char *holding) {
 
 int count_threads(const char *name) {
   DIR *tasks = opendir("/proc/self/task");
+  CHECK(tasks);
   int count = 0;
   for (struct dirent *task; (task = readdir(tasks));) {
     char path[300];

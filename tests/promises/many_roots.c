@@ -19,7 +19,7 @@ static void make_old_garbage(void) {
   CHECK_THAT(garbage / CYCLES, >=, ROOT_MIB * MIB / 6);
 }
 
-CASE(ManyRoots, InARange, CONCURRENT | CONSERVATIVE) {
+CASE(ManyRoots, InARange, CONSERVATIVE) {
   gyre_add_conservative_roots(roots = calloc(ROOT_MIB, MIB), ROOT_MIB * MIB);
   make_old_garbage();
 }

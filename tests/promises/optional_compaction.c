@@ -164,6 +164,7 @@ CASE(ManyThreads, OnOneCoreStillCompact, CONCURRENT) {
 
 static long count_mappings(void) {
   FILE *maps = fopen("/proc/self/maps", "r");
+  CHECK(maps);
   long lines = 0;
   for (int character; (character = getc(maps)) != EOF;) lines += character == '\n';
   fclose(maps);

@@ -268,10 +268,9 @@ snapshot *load_snapshot(const char *path) {
   if (!file) fail("cannot open %s: %s", name, strerror(errno));
   LIST(uint8_t) bytes = {NEW(uint8_t, BUFSIZ), 0, BUFSIZ};
   // A foreign file may have no end.
-  while ((bytes.count += fread(bytes.at + bytes.count, 1, bytes.capacity - bytes.count, file)) ==
-             bytes.capacity &&
-         !check_magic(bytes.at, bytes.count)) {
-    bytes.at = grow(bytes.at, &bytes.capacity, 1);
+  for (;; bytes.at = grow(bytes.at, &bytes.capacity, 1)) {
+    bytes.count += fread(bytes.at + bytes.count, 1, bytes.capacity - bytes.count, file);
+    if (feof(file) || ferror(file) || check_magic(bytes.at, bytes.count)) break;
   }
   if (ferror(file)) fail("cannot read %s: %s", name, strerror(errno));
   if (!piped) fclose(file);

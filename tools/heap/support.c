@@ -125,7 +125,7 @@ const char *size_text(uint64_t bytes) {
   if (bytes < 1024) return format("%" PRIu64 " B", bytes);
   const char *unit = "KMGTPE";
   double size = (double)bytes / 1024;
-  for (; size >= 1023.95; size /= 1024) unit++;
+  while (size >= 1023.95) size /= 1024, unit++;
   return format("%.1f %ciB", size, *unit);
 }
 
