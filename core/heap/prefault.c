@@ -29,6 +29,7 @@ static void offer(gyre_chunk *chunk) { gyre_add_to_pool(chunk, POOL_EMPTY, UINT6
 // Many at a time, since each change of advice can hold up the page faults of other threads.
 static bool top_up(void) {
   lock(&gyre_prefault_lock);
+  pass_lock(&gyre_prefault_lock);  // The helper would win it batch after batch.
   gyre_chunk *first;
   size_t count = chunks_short_of(1);
   if (count && (count = gyre_take_returned_chunks(count, &first)))

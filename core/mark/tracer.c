@@ -337,12 +337,13 @@ static void drain(void *) {
   }
 }
 
-void gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state)) {
+size_t gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state)) {
   uintptr_t stack[STACK_CAPACITY + STACK_SLACK];
   tracer self = {.top = stack, .bottom = stack, .mode = cycle_mode};
   source(trace_any_slot, &self);
-  count_roots(self.totals.work * sizeof(gyre_word));
+  size_t bytes = self.totals.work * sizeof(gyre_word);
   end_tracer(&self);
+  return bytes;
 }
 
 static void consider_ephemerons([[maybe_unused]] gyre_slot_fn *visit, void *state) {

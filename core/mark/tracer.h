@@ -15,8 +15,8 @@ typedef struct {
 void gyre_begin_tracing(void);
 gyre_marked_totals gyre_marked(void);
 
-// Calls `source(visit, state)`, and shades the slots that it visits.
-void gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state));
+// Calls `source(visit, state)`, and shades the slots that it visits. Returns their size in bytes.
+size_t gyre_shade_slots(void (*source)(gyre_slot_fn *visit, void *state));
 
 // Marks until no work is left, on up to `threads` threads, and with the values of ephemerons whose
 // keys are marked.

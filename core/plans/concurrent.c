@@ -36,6 +36,7 @@
 #include "core/relocate/compact.h"
 #include "core/relocate/old_pages.h"
 #include "core/roots/modules.h"
+#include "core/roots/volume.h"
 #include "core/threads/registry.h"
 #include "signals/handshake.h"
 
@@ -95,7 +96,7 @@ static void collect(gyre_cause cause) {
   gyre_handshake(nullptr, WHILE_MARKING, epoch);
   unsigned threads = spare_cores(awaited);
   gyre_start_workers(threads);
-  gyre_shade_slots(gyre_visit_shared_roots);
+  count_roots(gyre_shade_slots(gyre_visit_shared_roots));
   gyre_handshake(scan_thread, MARKING_SCANNED, epoch);
   gyre_allow_assists(true);
   mark_to_the_end(threads);

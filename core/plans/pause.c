@@ -56,7 +56,7 @@ void gyre_mark_in_pause(gyre_cycle *cycle) {
     count_roots(gyre_visit_thread_roots(thread, shade, thread));
     gyre_flush_shaded(thread);
   }
-  gyre_shade_slots(gyre_visit_shared_roots);
+  count_roots(gyre_shade_slots(gyre_visit_shared_roots));
   gyre_shade_slots(gyre_visit_hooked_roots);
   if (gyre_active_plan->scans_static_data) gyre_shade_slots(gyre_visit_ambiguous_statics);
   // Waking the others is not worth it for a small heap.

@@ -115,7 +115,7 @@ gyre_untagged_<Kind> gyre_untagged_of_(const gyre_field<Value, Kind> &);
   _Static_assert(__builtin_types_compatible_p(__typeof__(name), void *) ||                      \
                      __builtin_types_compatible_p(__typeof__(1 ? (field).gyre_value[0] : name), \
                                                   GYRE_VALUE_TYPE_(field)),                     \
-                 "a GYRE_FIELD(T) takes a T *, and this value has a qualifier that T lacks")
+                 "a GYRE_FIELD(T) takes a T *, and this value has other qualifiers")
 
 #endif
 
@@ -136,7 +136,9 @@ typedef GYRE_FIELD_OF_(struct gyre_tagged_value *, GYRE_KIND_TAGGED, "") gyre_ta
 
 // The macros' variables. Where one macro is inside another they hide each other, and -Wshadow is
 // silent only on names from a system header.
+#if __INCLUDE_LEVEL__
 #pragma GCC system_header
+#endif
 #define GYRE_GIVEN_ gyre_given_
 #define GYRE_VALUE_ gyre_value_
 #define GYRE_OLD_ gyre_old_

@@ -8,7 +8,7 @@ triple=$1 gcc=$2 tarball=$3 deb=$4 gyre=$work/gyre
 # The recipes name the host's compilers.
 mkdir "$work/bin" "$gyre"
 printf '#!/bin/sh\nexec %s "$@"\n' "$gcc" >"$work/bin/cc"
-printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v clang++-22) --target=$triple" >"$work/bin/clang++"
+printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v clang++-22) --target=$triple" >"$work/bin/c++"
 chmod +x "$work"/bin/*
 PATH=$work/bin:$PATH
 

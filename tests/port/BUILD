@@ -76,6 +76,7 @@ disassembly(
 cc_binary(
     name = "samples.so",
     testonly = True,
+    linkopts = ["-nostartfiles"],  # objdump would keep to the extensions that those name.
     linkshared = True,
     deps = ["//arch:test_support"],
 )

@@ -81,7 +81,7 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
   GYRE_STORE(a->left, number);
 #elif defined(MISTAKE_STORE_AN_INTEGER)  // must be a pointer
   GYRE_STORE(a->left, *number);
-#elif defined(MISTAKE_STORE_AWAY_CONST)  // has a qualifier
+#elif defined(MISTAKE_STORE_AWAY_CONST)  // has other qualifiers
   GYRE_STORE(a->left, constant);
 #elif defined(MISTAKE_STORE_TO_A_PLAIN_POINTER)  // needs a GYRE_FIELD
   GYRE_STORE(a->plain, b);
