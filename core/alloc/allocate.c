@@ -59,7 +59,7 @@ static void prepare_to_take(gyre_thread *thread, size_t bytes) {
     gyre_count_allocation(thread);
   leave_gyre();
   gyre_note_activity(true);
-  if (bytes == BLOCK_SIZE) gyre_prefault_if_needed();
+  if (bytes < OWN_HUGE_PAGE_BYTES) gyre_prefault_if_needed();
   gyre_active_plan->pace(thread, bytes);
 }
 

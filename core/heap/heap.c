@@ -196,11 +196,11 @@ static void move_huge_end(int index, size_t chunks, bool raises) {
   STORE_RELAXED(&self->huge_end, end);
 }
 
-void gyre_allow_huge_pages_in(const gyre_chunk *chunk) {
+void gyre_allow_huge_pages_in(const gyre_chunk *chunk, bool and_beyond) {
   size_t end = chunk - gyre_heap.chunks + 1;
   pthread_mutex_lock(&growth_lock);
   if (end * CHUNK_SIZE > tables[TABLE_HEAP].huge_end) {
-    end = min_size(end + growth_step(end), chunk_count());
+    if (and_beyond) end = min_size(end + growth_step(end), chunk_count());
     move_huge_end(TABLE_HEAP, end, true);
   }
   move_huge_end(TABLE_SIDE, end, true);

@@ -122,13 +122,16 @@ bool gyre_map_hashes(void);
 // Small programs stay on small pages, where an untouched block costs nothing.
 constexpr size_t FIRST_HUGE_CHUNK = 4;
 constexpr size_t FIRST_HUGE_BYTE = FIRST_HUGE_CHUNK * CHUNK_SIZE;
+// An object that fills this much of a chunk would take longer to touch in small pages.
+constexpr size_t OWN_HUGE_PAGE_BYTES = CHUNK_SIZE / 2;
 
 // Whether it may get one when it is taken whole.
 bool gyre_has_huge_pages(const gyre_chunk *chunk);
 
 // In time the kernel fills in any huge page of which a part is resident, even a part that was given
 // back. So huge pages are allowed only up to a line, which takes one mapping however it moves.
-void gyre_allow_huge_pages_in(const gyre_chunk *chunk);
+// `and_beyond` moves it a step of growth further, which saves system calls.
+void gyre_allow_huge_pages_in(const gyre_chunk *chunk, bool and_beyond);
 void gyre_forbid_huge_pages_from(size_t chunk);
 bool gyre_is_below_huge_line(const gyre_chunk *chunk);
 

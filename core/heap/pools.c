@@ -92,8 +92,9 @@ static uint64_t claim_returned(gyre_chunk *chunk, uint64_t wanted) {
 
 static bool claim_empty(gyre_chunk *chunk, uint64_t wanted) {
   bool untouched = gyre_has_huge_pages(chunk) && LOAD(&chunk->pools[POOL_RETURNED]) == UINT64_MAX;
-  if (untouched && (count_bits(wanted) > 1 || !gyre_avoids_huge_faults))
-    gyre_allow_huge_pages_in(chunk);
+  if (untouched &&
+      (count_bits(wanted) * BLOCK_SIZE >= OWN_HUGE_PAGE_BYTES || !gyre_avoids_huge_faults))
+    gyre_allow_huge_pages_in(chunk, !gyre_avoids_huge_faults);
   // The first touch of a huge page brings in all of it.
   uint64_t held =
       claim_returned(chunk, untouched && gyre_is_below_huge_line(chunk) ? UINT64_MAX : wanted);
@@ -177,7 +178,7 @@ size_t gyre_take_returned_chunks(size_t most, gyre_chunk **first) {
     while (count < most && claim_returned_chunk(index + count)) count++;
     if (!count) continue;
     *first = &gyre_heap.chunks[index];
-    if (!gyre_avoids_huge_faults) gyre_allow_huge_pages_in(*first + count - 1);
+    if (!gyre_avoids_huge_faults) gyre_allow_huge_pages_in(*first + count - 1, true);
     return count;
   }
 }

@@ -16,9 +16,13 @@ int madvise(void *address, size_t bytes, int advice) {
   return (int)syscall(SYS_madvise, address, bytes, advice);
 }
 
-CASE(HugePages, OnlyAHelperWaitsForThoseOfSmallObjects, CONCURRENT) {
+static void skip_on_one_core(void) {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) < 2) skip_case();
+}
+
+CASE(HugePages, OnlyAHelperWaitsForThoseOfSmallObjects, CONCURRENT) {
+  skip_on_one_core();
   skip_if_emulated("the mappings are QEMU's");
   grow_heap(16 * MIB);
   int mappings = count_lines("/proc/self/maps", "\n");
@@ -28,6 +32,13 @@ CASE(HugePages, OnlyAHelperWaitsForThoseOfSmallObjects, CONCURRENT) {
   gyre_collect();
   CHECK_EQUAL(count_lines("/proc/self/smaps", " hg "), 0);
   CHECK_THAT(count_lines("/proc/self/maps", "\n"), <, mappings + 32);
+}
+
+CASE(HugePages, OrForThoseOfModestBuffers, CONCURRENT) {
+  skip_on_one_core();
+  for (size_t i = 0; i < 1000; i++) gyre_retain(gyre_alloc_bytes(40000 + 200 * i));
+  while (!asked_by_helpers && !asked_by_program) sched_yield();
+  CHECK_EQUAL(asked_by_program, 0);
 }
 
 CASE(HugePages, ALargeObjectAsksForItsOwn, ALL_PLANS) {
