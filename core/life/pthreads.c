@@ -91,12 +91,13 @@ static void *run_thread(void *argument) {
   return object;
 }
 
-static int create(pthread_t *thread, const pthread_attr_t *attributes, launch wanted) {
+static int create(typeof(pthread_create) *creator, pthread_t *thread,
+                  const pthread_attr_t *attributes, launch wanted) {
   wanted.retained = gyre_is_object(wanted.argument);
   if (wanted.retained && !gyre_retain(wanted.argument)) return EAGAIN;
   launch *self = malloc(sizeof *self);
   if (self) *self = wanted;
-  int error = self ? gyre_create_pthread(thread, attributes, run_thread, self) : EAGAIN;
+  int error = self ? creator(thread, attributes, run_thread, self) : EAGAIN;
   if (error) {
     free(self);
     if (wanted.retained) gyre_release(wanted.argument);
@@ -104,16 +105,32 @@ static int create(pthread_t *thread, const pthread_attr_t *attributes, launch wa
   return error;
 }
 
+static THREAD_LOCAL bool launch_is_wrapped;
+
+// A library that is ahead of Gyre, as AddressSanitizer's is, sees the thread joined, so it must see
+// it created. The pointer is to the first definition in the search order.
+static int create_in_full_view(pthread_t *thread, const pthread_attr_t *attributes,
+                               void *(*start)(void *), void *argument) {
+  static typeof(pthread_create) *const volatile outermost = pthread_create;
+  launch_is_wrapped = true;
+  int error = outermost(thread, attributes, start, argument);
+  launch_is_wrapped = false;
+  return error;
+}
+
 int gyre_thread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
                        void *argument) {
-  return create(thread, attributes, (launch){start, argument, .attaches = true});
+  return create(create_in_full_view, thread, attributes,
+                (launch){start, argument, .attaches = true});
 }
 
 // The other plans let a thread hold objects with no barrier, which would have attached it.
 GYRE_API int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                             void *(*start)(void *), void *argument) {
+  if (launch_is_wrapped) return gyre_create_pthread(thread, attributes, start, argument);
   bool attaches = gyre_chosen_plan() != GYRE_PLAN_CONCURRENT;
-  return create(thread, attributes, (launch){start, argument, .attaches = attaches});
+  return create(gyre_create_pthread, thread, attributes,
+                (launch){start, argument, .attaches = attaches});
 }
 
 GYRE_API void pthread_exit(void *object) {

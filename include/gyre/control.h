@@ -28,10 +28,10 @@ typedef struct gyre_options {
 } gyre_options;
 
 // Call it before Gyre is otherwise used.
-GYRE_API void gyre_configure(const gyre_options *options);
+GYRE_API void gyre_configure(const gyre_options *options) __attribute__((nonnull));
 
 // The settings in force.
-GYRE_API void gyre_get_options(gyre_options *options);
+GYRE_API void gyre_get_options(gyre_options *options) __attribute__((nonnull));
 
 // A whole cycle, compaction included. Returns when it is done.
 GYRE_API void gyre_collect(void);

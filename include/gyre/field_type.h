@@ -76,12 +76,11 @@ gyre_untagged_<Kind> gyre_untagged_of_(const gyre_field<Value, Kind> &);
 #define GYRE_CHECK_FIELD_(field)                                                                  \
   _Static_assert(GYRE_IS_STRUCT_(field), "this needs a GYRE_FIELD, not a pointer or an address"); \
   _Static_assert(GYRE_KIND_OF_(field) != GYRE_KIND_TAGGED, GYRE_TAGGED_MESSAGE_)
-#define GYRE_LOADED_TYPE_(field)         \
-  __typeof__((void)sizeof(struct {       \
-               GYRE_CHECK_FIELD_(field); \
-               char gyre_unused_;        \
-             }),                         \
-             (field).gyre_value[0])
+#define GYRE_LOADED_TYPE_(field) \
+  __typeof__(__extension__({     \
+    GYRE_CHECK_FIELD_(field);    \
+    (GYRE_VALUE_TYPE_(field))0;  \
+  }))
 #define GYRE_POINTER_KIND_(field) GYRE_KIND_OF_(field)
 
 // After a layout's assertion has failed, the stand-in field saves pages of further errors.

@@ -37,7 +37,7 @@ typedef struct gyre_stats {
 } gyre_stats;
 
 // Takes no lock, so any thread or signal handler may call it.
-GYRE_API void gyre_get_stats(gyre_stats *stats);
+GYRE_API void gyre_get_stats(gyre_stats *stats) __attribute__((nonnull));
 
 typedef struct gyre_rates {
   double allocation, promotion;  // Bytes a second.

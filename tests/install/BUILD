@@ -41,7 +41,7 @@ sh_test(
     name = "flags_test",
     srcs = ["flags_test.sh"],
     args = ["$(rootpath //packaging:tarball)"],
-    data = COMMON,
+    data = COMMON + ["testdata/joined_thread.c"],
     tags = ["no-asan"],
     target_compatible_with = HOST_CONSTRAINTS,
 )

@@ -5,6 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/install/common.sh
 source tests/install/common.sh
 tar -xzf "$1" -C "$work" --strip-components=1
+cp tests/install/testdata/joined_thread.c "$work"
 cd "$work"
 library=(-Llib -lgyre "-Wl,-rpath,$work/lib")
 
@@ -25,6 +26,8 @@ for compiler in gcc clang-22; do
   [[ $(build "$compiler" -std=c99 2>&1 | grep -m 1 error:) == *"need C11"* ]] || fail "C99"
   quietly build "$compiler" -fsanitize=thread
   [[ $(timeout -s KILL 60 ./first 2>&1) == *"ThreadSanitizer is not supported"* ]] || fail "TSan"
+  quietly "$compiler" -std=c23 -fsanitize=address -Iinclude joined_thread.c "${library[@]}" -o joined
+  GYRE_VERIFY=1 quietly ./joined
 done
 
 # gcc instruments it only as it links.

@@ -7,7 +7,8 @@ def _find_gcc(ctx):
     version = ctx.execute([gcc, "-dumpversion"]).stdout.strip() if gcc else ""
     if int(version.partition(".")[0] or "0") < _GCC_VERSION:
         found = "%s is version %s" % (gcc, version) if gcc else "PATH has no gcc"
-        fail("Gyre needs GCC %d or later, but %s; ci/toolchain installs it" % (_GCC_VERSION, found))
+        advice = "run ci/toolchain DIR, and put DIR/bin first on PATH"
+        fail("Gyre needs GCC %d or later, but %s; %s" % (_GCC_VERSION, found, advice))
     return gcc
 
 def _include_directories(ctx, compiler):

@@ -58,7 +58,12 @@ bool use_everything(node *a, node *b, const node *constant, long *number) {
 
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   GYRE_STORE(a->right, nullptr);
-  GYRE_COMPARE_AND_SWAP(a->left, nullptr, GYRE_EXCHANGE(a->right, nullptr));
+  auto loaded = GYRE_LOAD(a->left);
+  auto replaced = GYRE_EXCHANGE(loaded->right, nullptr);
+  auto swapped = GYRE_COMPARE_AND_SWAP(a->left, nullptr, replaced);
+  auto recorded = GYRE_EXCHANGE_REF(a->value, GYRE_RECORD(b->value));
+  auto made = GYRE_NEW_WITH_FIELDS(row, items, 2);
+  made->count = swapped && gyre_same(recorded, ref);
   b = GYRE_RESIZE_ARRAY(node, nullptr, 0, 1);
   fields = GYRE_RESIZE_FIELDS(node_field, nullptr, 0, 1);
 #endif
