@@ -3,7 +3,6 @@
 
 #include <glob.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -78,15 +77,15 @@ CASE(Races, NoneAmongTheCollectorsThreads, ALL_PLANS) { keep_all_threads_busy();
 
 static volatile long contested;
 static const char *culprit;
-static atomic_bool written;
 
-// Nothing orders this write before anything that another thread does.
-static void *write_and_stay(void *unused) {
+// ThreadSanitizer forgets old accesses, so both sides of the race go on until it is reported.
+[[noreturn]] static void write_for_ever(void) {
+  for (;; usleep(1000)) contested = 1;
+}
+
+static void *write_as_bystander(void *) {
   gyre_heed_races();
-  contested = 1;
-  atomic_store_explicit(&written, true, memory_order_relaxed);
-  for (;;) pause();
-  return unused;
+  write_for_ever();
 }
 
 // The linker sends each of Gyre's threads through here on its way to sleep.
@@ -94,16 +93,16 @@ void __real_gyre_wait(uint32_t *word, uint32_t value, uint64_t deadline);
 void __wrap_gyre_wait(uint32_t *word, uint32_t value, uint64_t deadline);
 void __wrap_gyre_wait(uint32_t *word, uint32_t value, uint64_t deadline) {
   char name[16];
-  if (culprit && !prctl(PR_GET_NAME, name) && !strcmp(name, culprit)) contested = 2;
+  if (culprit && !prctl(PR_GET_NAME, name) && !strcmp(name, culprit)) write_for_ever();
   __real_gyre_wait(word, value, deadline);
 }
 
 static void race_on(const char *thread_name) {
   culprit = thread_name;
   pthread_t bystander;
-  CHECK(!pthread_create(&bystander, nullptr, write_and_stay, nullptr));
-  while (!atomic_load_explicit(&written, memory_order_relaxed)) sched_yield();
+  CHECK(!pthread_create(&bystander, nullptr, write_as_bystander, nullptr));
   keep_all_threads_busy();
+  pthread_join(bystander, nullptr);
 }
 
 #define PLANTED(name, thread_name)                                                            \
