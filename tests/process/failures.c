@@ -94,8 +94,7 @@ SCENARIO(Failures, EveryThreadFromSomePointOn) {
 }
 
 SCENARIO(Failures, TheThreadThatTouchesNewMemoryIsTriedAgain) {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) < 2) skip_case();
+  skip_on_one_core();
   inject_failure(SYS_clone, 1, true);
   grow_heap(48 * MIB);
   CHECK_EQUAL(count_threads("gyre-prefault"), 0);

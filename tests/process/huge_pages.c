@@ -16,11 +16,6 @@ int madvise(void *address, size_t bytes, int advice) {
   return (int)syscall(SYS_madvise, address, bytes, advice);
 }
 
-static void skip_on_one_core(void) {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) < 2) skip_case();
-}
-
 CASE(HugePages, OnlyAHelperWaitsForThoseOfSmallObjects, CONCURRENT) {
   skip_on_one_core();
   skip_if_emulated("the mappings are QEMU's");

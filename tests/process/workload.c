@@ -135,6 +135,11 @@ int count_lines(const char *path, const char *holding) {
   return count;
 }
 
+void skip_on_one_core(void) {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) < 2) skip_case();
+}
+
 int count_threads(const char *name) {
   DIR *tasks = opendir("/proc/self/task");
   CHECK(tasks);

@@ -52,6 +52,8 @@ int count_lines(const char *path, const char *holding);
 void grow_heap(size_t bytes);
 int count_threads(const char *name);
 
+void skip_on_one_core(void);
+
 // Sends this thread SIGPROF at 10 kHz, or a tenth of that under QEMU, until the timer is deleted.
 timer_t start_profiling(void);
 

@@ -6,6 +6,9 @@ load("@gyre_ports//:ports.bzl", "PORTS")
 # Building for the host does not require clang; ci/test installs it.
 HAVE_CLANG = CLANG != None
 
+def port_named(name):
+    return [port for port in PORTS if port.name == name][0]
+
 def port_tool(triple, name):
     return "/usr/bin/%s-%s" % (triple, name)
 

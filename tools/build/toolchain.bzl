@@ -9,7 +9,7 @@ load(
 )
 load("@gyre_compilers//:found.bzl", "INCLUDE_DIRECTORIES")
 load("@gyre_ports//:ports.bzl", "PORTS")
-load(":compilers.bzl", "compile_flags", "compiler_command", "default_compiler", "port_tool")
+load(":compilers.bzl", "compile_flags", "compiler_command", "default_compiler", "port_named", "port_tool")
 load(":flags.bzl", "CXX_FLAGS", "C_FLAGS")
 
 _COMPILE = ["c-compile", "c++-compile", "preprocess-assemble"]
@@ -20,7 +20,7 @@ def _flag_set(actions, flags):
     return flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])
 
 def _config_impl(ctx):
-    port = [port for port in PORTS if port.name == ctx.attr.port][0]
+    port = port_named(ctx.attr.port)
     triple, compiler = port.triple, ctx.attr.compiler or default_compiler(port)
     command = compiler_command(compiler, port)
     tools = {

@@ -1,7 +1,7 @@
 """Compiles the same C sources with several compilers and optimisation levels, for any port."""
 
 load("@gyre_ports//:ports.bzl", "PORTS")
-load(":compilers.bzl", "HAVE_CLANG", "builds_gyre", "compile_flags", "compiler_command")
+load(":compilers.bzl", "HAVE_CLANG", "builds_gyre", "compile_flags", "compiler_command", "port_named")
 load(":defs.bzl", "gyre_library", "gyre_test")
 load(":flags.bzl", "COMMON_FLAGS", "C_FLAGS")
 
@@ -18,11 +18,8 @@ _PARTIAL_LINK_FLAGS = {"gcc": ["-flinker-output=nolto-rel"], "clang": []}
 
 VARIANTS = [v for v in _FLAGS if HAVE_CLANG or not v.startswith("clang")]
 
-def _port(ctx):
-    return [port for port in PORTS if port.name == ctx.attr.port][0]
-
 def _run_compiler(ctx, arguments, inputs, output):
-    command = compiler_command(ctx.attr.compiler, _port(ctx))
+    command = compiler_command(ctx.attr.compiler, port_named(ctx.attr.port))
     ctx.actions.run(
         executable = command[0],
         arguments = command[1:] + arguments + ctx.attr.copts + ["-o", output.path],
@@ -36,9 +33,10 @@ def _object_impl(ctx):
     context = cc_common.merge_cc_infos(
         cc_infos = [dep[CcInfo] for dep in ctx.attr.deps],
     ).compilation_context
+    port = port_named(ctx.attr.port)
     flags = ctx.actions.args()
-    flags.add_all(COMMON_FLAGS + compile_flags(ctx.attr.compiler, _port(ctx)) + ["-Werror"])
-    flags.add_all(C_FLAGS if builds_gyre(ctx.attr.compiler, _port(ctx)) else ["-std=gnu11"])
+    flags.add_all(COMMON_FLAGS + compile_flags(ctx.attr.compiler, port) + ["-Werror"])
+    flags.add_all(C_FLAGS if builds_gyre(ctx.attr.compiler, port) else ["-std=gnu11"])
     flags.add_all(depset(["."], transitive = [context.quote_includes]), before_each = "-iquote")
     flags.add_all(context.includes, before_each = "-I")
     flags.add_all(context.system_includes, before_each = "-isystem")
