@@ -12,6 +12,7 @@ DECLARE_LIBC(pthread_detach);
 enum { ABSENT, STARTING, STARTED };
 
 bool gyre_helper_exists(const gyre_helper *helper) { return LOAD(&helper->state) != ABSENT; }
+bool gyre_helper_has_started(const gyre_helper *helper) { return LOAD(&helper->state) == STARTED; }
 
 typedef struct {
   gyre_helper *helper;
@@ -47,7 +48,7 @@ bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void 
 void gyre_keep_helper_away(gyre_helper *helper) {
   int core = sched_getcpu();
   cpu_set_t cores;
-  if (core < 0 || LOAD(&helper->state) != STARTED ||
+  if (core < 0 || !gyre_helper_has_started(helper) ||
       EXCHANGE(&helper->avoided_core, core + 1) == core + 1 ||
       sched_getaffinity(getpid(), sizeof cores, &cores) || CPU_COUNT(&cores) < 2) {
     return;

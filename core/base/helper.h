@@ -14,9 +14,12 @@ typedef struct {
 } gyre_helper;
 
 // Starts it, detached and with signals blocked, unless that has been done. Returns whether it is
-// there; if not, a later call may succeed. It may call malloc.
+// there or on its way; if not, a later call may succeed. It may call malloc.
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *));
+
+// The first is also true while another thread is starting it, which may yet fail.
 bool gyre_helper_exists(const gyre_helper *helper);
+bool gyre_helper_has_started(const gyre_helper *helper);
 
 // Keeps it off the caller's core from now on. The kernel likes to wake a thread on its waker's
 // core, above all in a virtual machine, and the waker then waits a whole time slice beside an idle

@@ -43,8 +43,6 @@ void gyre_rouse_idle_watch(void) {
   STORE(&watch.roused, true);
 }
 
-void gyre_let_idle_watch_be_roused(void) { STORE(&watch.alert, false); }
-
 static void look(uint64_t now) {
   uint64_t time = program_time(), cycles = LOAD_RELAXED(&gyre_counters.cycles);
   if ((int64_t)(time - watch.program_time) > (int64_t)(20 * MICROSECOND)) watch.program_ran = true;
@@ -75,6 +73,7 @@ uint64_t gyre_next_idle_collection(void) {
 }
 
 void gyre_collect_while_idle(void) {
+  if (LOAD_RELAXED(&gyre_counters.cycles) != watch.cycles) return;  // It waited for another's.
   uint64_t start = gyre_now(), heap_before = LOAD_RELAXED(&gyre_counters.heap_bytes);
   gyre_active_plan->collect(CAUSE_IDLE);
   watch.last_cycle = gyre_now();

@@ -14,9 +14,6 @@ void gyre_collect_while_idle(void);
 bool gyre_idle_watch_needs_waking(void);
 void gyre_rouse_idle_watch(void);
 
-// The thread that was to keep the watch could not be started.
-void gyre_let_idle_watch_be_roused(void);
-
 void gyre_reset_idle_watch(void);
 
 #endif  // GYRE_CORE_PLANS_IDLE_H_

@@ -74,7 +74,6 @@ static bool start_background_thread(void) {
   if (gyre_start_helper(&background, "gyre-collector", run_in_background)) return true;
   STORE_RELAXED(&next_start_for_idle_watch, gyre_now() + RETRY_INTERVAL);
   STORE(&requested, false);  // Another thread may have asked while this one was trying.
-  gyre_let_idle_watch_be_roused();
   return false;
 }
 
@@ -89,6 +88,7 @@ void gyre_request_cycle(void) {
   if (EXCHANGE(&requested, true)) return;
   if (start_background_thread()) {
     wake_background_thread();
+    gyre_note_activity(false);  // For the threads that found it still starting.
   } else {
     gyre_run_as_collector(collect_for_growth, nullptr);
   }
@@ -98,7 +98,8 @@ void gyre_note_activity(bool may_start_thread) {
   if (!gyre_idle_watch_needs_waking()) return;
   if (may_start_thread && gyre_now() >= LOAD_RELAXED(&next_start_for_idle_watch))
     start_background_thread();
-  if (!gyre_helper_exists(&background)) return;
+  // Nobody rouses a watch twice, so one that is roused must be sure to have a thread.
+  if (!gyre_helper_has_started(&background)) return;
   sigset_t mask = gyre_block_signals();  // A handler may jump out of a sleep, and so out of this.
   gyre_rouse_idle_watch();
   wake_background_thread();

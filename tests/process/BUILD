@@ -7,7 +7,7 @@ gyre_library(
     testonly = True,
     srcs = ["injection.c"],
     hdrs = ["injection.h"],
-    linkopts = ["-Wl,--wrap=gyre_create_pthread"],
+    linkopts = ["-Wl,--wrap=gyre_create_pthread,--wrap=gyre_block_signals"],
 )
 
 gyre_library(

@@ -135,3 +135,47 @@ CASE(Failures, TheWorldStopsWhileAHelperIsSlowToStart, CONCURRENT) {
   while (!creating) test_litter(64 * 1024);
   join_thread(stopper);
 }
+
+static atomic_bool delayed, all_refused;
+static atomic_long naps;
+
+static void outwait_the_refusals(void) {
+  for (delayed = true; !all_refused;) sched_yield();
+}
+
+// The end of a sleep wakes the collector's thread, with signals blocked.
+static void *nap_and_be_late_to_wake_the_collector(void *unused) {
+  new_list();  // Attaches it.
+  before_blocking_signals(outwait_the_refusals);
+  for (; !all_refused; naps++) usleep(1000);
+  return unused;
+}
+
+static void let_a_nap_end(void) {
+  for (long enough = naps + 2; !delayed && naps < enough;) sched_yield();
+  if (!all_refused) before_next_thread(let_a_nap_end);
+}
+
+static void make_garbage_that_was_live(void *) {
+  enum { PIECES = 2500 };
+  static GYRE_FIELD(char) pieces[PIECES];
+  for (int i = 0; i < PIECES; i++) GYRE_STORE(pieces[i], (char *)gyre_alloc_bytes(16000));
+  GYRE_CLEAR_FIELDS(pieces, PIECES);
+}
+
+// The case ends by its alarm if the memory never goes back.
+CASE(Failures, AnIdleHeapShrinksThoughItsWatcherWasWokenAndThenRefused, GENERATIONAL) {
+  pthread_t napper = start_thread(nap_and_be_late_to_wake_the_collector, nullptr);
+  while (!naps) sched_yield();
+  inject_failure(SYS_clone, 1, true);
+  before_next_thread(let_a_nap_end);
+  make_garbage_that_was_live(nullptr);
+  before_next_thread(nullptr);
+  all_refused = true;
+  join_thread(napper);
+  stop_injecting();
+  CHECK(injected_failures() && !count_threads("gyre-collector"));
+  while (!count_threads("gyre-collector")) test_run_and_forget(make_garbage_that_was_live, nullptr);
+  test_scrub_stack();
+  while (test_stats().heap_bytes > 8 * MIB) usleep(100000);
+}

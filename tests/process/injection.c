@@ -1,6 +1,7 @@
 #include "tests/process/injection.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -56,6 +57,19 @@ int __wrap_gyre_create_pthread(void *thread, void *attributes, void *start, void
   if (call) call();
   return fails(SYS_clone) ? EAGAIN
                           : __real_gyre_create_pthread(thread, attributes, start, argument);
+}
+
+static thread_local void (*before_blocking)(void);
+
+void before_blocking_signals(void (*call)(void)) { before_blocking = call; }
+
+sigset_t __real_gyre_block_signals(void);
+sigset_t __wrap_gyre_block_signals(void);
+sigset_t __wrap_gyre_block_signals(void) {
+  void (*call)(void) = before_blocking;
+  before_blocking = nullptr;
+  if (call) call();
+  return __real_gyre_block_signals();
 }
 
 static long call_or_fail(long number, void *address, size_t bytes, long a, long b, long c, long d) {

@@ -11,6 +11,9 @@ void stop_injecting(void);
 // Runs `call` on whichever thread next creates one, just before it does.
 void before_next_thread(void (*call)(void));
 
+// Runs `call` when Gyre next blocks the calling thread's signals, just before it does.
+void before_blocking_signals(void (*call)(void));
+
 // How many calls have been made to fail.
 long injected_failures(void);
 

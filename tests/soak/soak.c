@@ -30,6 +30,7 @@ typedef struct {
 
 static runner runners[ACTIVITIES];
 static atomic_bool stopping;
+static const char *_Atomic phase;  // The first thread's.
 static uint64_t round_start, round_start_cpu;
 
 static uint64_t cpu_time(void) { return (uint64_t)clock() * (SECOND / CLOCKS_PER_SEC); }
@@ -64,6 +65,7 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
   size_t count = 0, profiled;
   while (!activities[profiled = random_below(random, ACTIVITIES)].profiled) continue;
   stopping = false;
+  phase = "while its activities ran";
   round_start = test_now();
   round_start_cpu = cpu_time();
   linger_before_moves(with_all || random_below(random, 2));
@@ -79,6 +81,7 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
   while (test_plan() == GYRE_PLAN_CONCURRENT && !test_stats().barrier_faults) usleep(10000);
   linger_before_moves(false);
   stopping = true;
+  phase = "joining its activities";
   while (count) join_thread(threads[--count]);
   stop_injecting();
 }
@@ -99,8 +102,11 @@ typedef struct {
 } footprint;
 
 static footprint spike_and_fall_silent(void) {
+  phase = "making a spike";
   test_run_and_forget(make_spike, nullptr);
+  phase = "waiting for an idle heap to shrink";
   while (test_stats().heap_bytes > SPIKE_BYTES * 2 / 3) usleep(100000);
+  phase = "checking";
   gyre_collect();  // So that every round is measured in the same state.
   return (footprint){test_stats().heap_bytes, test_resident_bytes(),
                      count_lines("/proc/self/maps", "\n")};
@@ -155,9 +161,8 @@ static void report_hang(int) {
             (test_now() - start) / SECOND);
   }
   gyre_stats stats = test_stats();
-  dprintf(STDERR_FILENO,
-          "process %d hung %s its activities were told to stop: %lu cycles, heap %lu MiB\n",
-          getpid(), stopping ? "after" : "before", stats.cycles, stats.heap_bytes / MIB);
+  dprintf(STDERR_FILENO, "process %d hung %s: %lu cycles, heap %lu MiB\n", getpid(), phase,
+          stats.cycles, stats.heap_bytes / MIB);
   _exit(1);
 }
 
