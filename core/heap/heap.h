@@ -63,6 +63,7 @@ typedef struct {
   uint64_t weak;        // This cycle has marked a weak field or an ephemeron here.
   uint64_t remembered;  // A field here has been logged since the last minor collection.
   uint64_t candidates;  // The compactor holds these, and hopes to move their objects.
+  uint64_t borrowed;    // The candidates whose memory is with the kernel.
   uint64_t batch;       // The candidates that the next rendezvous is about.
   uint64_t pinned;      // The candidates that something ambiguous points into.
   uint64_t evacuated;

@@ -204,7 +204,7 @@ uint64_t gyre_take_empty_blocks_in(gyre_chunk *chunk, uint64_t wanted, uint32_t 
   return taken;
 }
 
-void gyre_reset_block(gyre_block *block) {
+static void reset_block(gyre_block *block) {
   STORE_RELEASE(&block->kind, BLOCK_EMPTY);
   STORE_RELAXED(&block->owner, nullptr);
   STORE_RELAXED(&block->hashed, false);
@@ -212,9 +212,35 @@ void gyre_reset_block(gyre_block *block) {
 }
 
 void gyre_free_blocks(gyre_block *first, size_t count) {
-  for (size_t i = 0; i < count; i++) gyre_reset_block(first + i);
+  for (size_t i = 0; i < count; i++) reset_block(first + i);
   FETCH_SUB(&bytes_in_use, count * BLOCK_SIZE);
   for_each_part(block_number(first), count, add_empty);
+}
+
+void gyre_free_returned_blocks(gyre_chunk *chunk, uint64_t blocks) {
+  FOR_EACH_BIT(index, blocks) {
+    reset_block(chunk_block(chunk, index));
+    chunk_block(chunk, index)->dirty = false;
+  }
+  gyre_add_to_pool(chunk, POOL_RETURNED, blocks);
+}
+
+uint64_t gyre_borrow_returned_blocks(gyre_chunk *chunk, uint64_t wanted, uint32_t epoch) {
+  chunk->borrowed = gyre_claim_blocks(chunk, POOL_RETURNED, wanted);
+  FOR_EACH_BIT(index, chunk->borrowed) make_small(chunk_block(chunk, index), epoch);
+  return chunk->borrowed;
+}
+
+static uint64_t end_loan(gyre_chunk *chunk, uint64_t blocks) {
+  uint64_t ended = chunk->borrowed & blocks;
+  chunk->borrowed &= ~blocks;
+  return ended;
+}
+
+uint64_t gyre_put_back_borrowed_blocks(gyre_chunk *chunk, uint64_t blocks) {
+  uint64_t borrowed = end_loan(chunk, blocks);
+  gyre_free_returned_blocks(chunk, borrowed);
+  return blocks & ~borrowed;
 }
 
 void gyre_offer_as_full(gyre_block *block) {
@@ -236,10 +262,11 @@ void gyre_offer_block(gyre_block *block) {
   gyre_add_to_pool(block_chunk(block), pool, block_bit(block));
 }
 
-void gyre_count_evacuated(size_t blocks) {
-  FETCH_SUB(&bytes_in_use, blocks * BLOCK_SIZE);
-  COUNT(heap_bytes, -(blocks * BLOCK_SIZE));
-  COUNT(returned_bytes, blocks * BLOCK_SIZE);
+void gyre_count_evacuated(gyre_chunk *chunk, uint64_t blocks) {
+  size_t bytes = count_bits(blocks & ~end_loan(chunk, blocks)) * BLOCK_SIZE;
+  FETCH_SUB(&bytes_in_use, bytes);
+  COUNT(heap_bytes, -bytes);
+  COUNT(returned_bytes, bytes);
 }
 
 uint64_t gyre_whole_pages(uint64_t blocks) {

@@ -40,6 +40,12 @@ gyre_block *gyre_take_empty_block(uint32_t epoch, size_t limit);
 // mask.
 uint64_t gyre_take_empty_blocks_in(gyre_chunk *chunk, uint64_t wanted, uint32_t epoch);
 
+// The compactor takes returned blocks only for their addresses, so they count neither as held nor
+// as in use. The first returns the mask that it got. The second puts back those of `blocks` that
+// are borrowed, and returns the rest.
+uint64_t gyre_borrow_returned_blocks(gyre_chunk *chunk, uint64_t wanted, uint32_t epoch);
+uint64_t gyre_put_back_borrowed_blocks(gyre_chunk *chunk, uint64_t blocks);
+
 // Those of a chunk's `blocks` that make up whole pages.
 uint64_t gyre_whole_pages(uint64_t blocks);
 
@@ -49,12 +55,12 @@ void gyre_offer_block(gyre_block *block);
 // Puts it where no allocator looks before the next sweep.
 void gyre_offer_as_full(gyre_block *block);
 
-// These take blocks whose side bytes are all zero.
+// These take blocks whose side bytes are all zero. The second is for those that count as returned.
 void gyre_free_blocks(gyre_block *first, size_t count);
-void gyre_reset_block(gyre_block *block);
+void gyre_free_returned_blocks(gyre_chunk *chunk, uint64_t blocks);
 
 // Blocks whose memory has gone, though they are in no pool.
-void gyre_count_evacuated(size_t blocks);
+void gyre_count_evacuated(gyre_chunk *chunk, uint64_t blocks);
 
 size_t gyre_bytes_in_use(void);
 

@@ -48,6 +48,7 @@ bool gyre_select_candidates(gyre_selection selection, uint32_t epoch) {
     // With the empty blocks between them, they make fewer ranges to protect.
     uint64_t span = UINT64_MAX >> __builtin_clzll(taken) & UINT64_MAX << lowest_bit(taken);
     if (count_bits(taken) > CHUNK_BLOCKS / 4) span = UINT64_MAX;
+    taken |= gyre_borrow_returned_blocks(chunk, span, epoch);
     STORE_RELAXED(&chunk->candidates, taken | gyre_take_empty_blocks_in(chunk, span, epoch));
     any = true;
   }
@@ -56,5 +57,6 @@ bool gyre_select_candidates(gyre_selection selection, uint32_t epoch) {
 
 void gyre_give_back_candidates(gyre_chunk *chunk, uint64_t blocks) {
   STORE_RELAXED(&chunk->candidates, chunk->candidates & ~blocks);
-  FOR_EACH_BIT(index, blocks) gyre_offer_block(chunk_block(chunk, index));
+  uint64_t held = gyre_put_back_borrowed_blocks(chunk, blocks);
+  FOR_EACH_BIT(index, held) gyre_offer_block(chunk_block(chunk, index));
 }

@@ -79,7 +79,7 @@ void gyre_erase_evacuated(gyre_chunk *chunk, uint64_t blocks) {
     gyre_discard_and_zero((uintptr_t)side_of(run_start(chunk, run)), run_bytes(run) / GRANULE);
     gyre_discard_tables(run_start(chunk, run), run_bytes(run));
   }
-  gyre_count_evacuated(count_bits(blocks));
+  gyre_count_evacuated(chunk, blocks);
 }
 
 void gyre_discard_evacuated(gyre_chunk *chunk, uint64_t blocks) {
@@ -99,13 +99,9 @@ static void discard_forwardings(const gyre_chunk *chunk, uint64_t run) {
 
 static void release_run(gyre_chunk *chunk, uint64_t run) {
   if (!gyre_map_afresh(run_start(chunk, run), run_bytes(run))) return;
-  FOR_EACH_BIT(index, run) {
-    gyre_reset_block(chunk_block(chunk, index));
-    chunk_block(chunk, index)->dirty = false;
-  }
   discard_forwardings(chunk, run);
   STORE_RELAXED(&chunk->evacuated, chunk->evacuated & ~run);
-  gyre_add_to_pool(chunk, POOL_RETURNED, run);
+  gyre_free_returned_blocks(chunk, run);
 }
 
 void gyre_release_old_addresses(void) {
@@ -121,10 +117,11 @@ void gyre_release_old_addresses(void) {
 
 void gyre_free_evacuated(void) {
   FOR_EACH_CHUNK(chunk) {
-    FOR_EACH_RUN(run, chunk->evacuated) {
+    FOR_EACH_RUN(run, chunk->evacuated) discard_forwardings(chunk, run);
+    uint64_t held = gyre_put_back_borrowed_blocks(chunk, chunk->evacuated);
+    FOR_EACH_RUN(run, held) {
       memset(side_of(run_start(chunk, run)), 0, run_bytes(run) / GRANULE);
       if (gyre_settings.verify) memset((void *)run_start(chunk, run), POISON, run_bytes(run));
-      discard_forwardings(chunk, run);
       gyre_free_blocks(chunk_block(chunk, lowest_bit(run)), count_bits(run));
     }
     chunk->evacuated = 0;

@@ -111,6 +111,26 @@ CASE(Memory, ScatteredSurvivorsDoNotMakeTheHeapGrowForEver, CONCURRENT) {
   CHECK_THAT(peak, <, 128 * MIB);
 }
 
+// One retained object in each mebibyte makes every chunk look worth compacting, for ever.
+static void leave_scattered_survivors(void) {
+  enum { BYTES = 4 * KIB, EVERY = MIB / BYTES, COUNT = 64 * EVERY };
+  static GYRE_FIELD(void) pieces[COUNT];
+  for (size_t i = 0; i < COUNT; i++) {
+    GYRE_STORE(pieces[i], gyre_alloc_bytes(BYTES));
+    if (i % EVERY == 0) gyre_retain(GYRE_LOAD(pieces[i]));
+  }
+  GYRE_CLEAR_FIELDS(pieces, COUNT);
+}
+
+CASE(Memory, WhatIsBackDoesNotCountAsHeldWhileTheCompactorWorksAroundIt, MOVING_PLANS) {
+  elsewhere(leave_scattered_survivors);
+  test_collect();
+  gyre_stats before = test_stats();
+  CHECK_THAT(before.heap_bytes, <, 8 * MIB);
+  test_collect();
+  CHECK_THAT(test_stats().returned_bytes - before.returned_bytes, <=, before.heap_bytes);
+}
+
 // In time the kernel fills in any range that may have huge pages. MADV_COLLAPSE does that at once.
 CASE(Memory, StaysBackWhenTheKernelAssemblesHugePages, ALL_PLANS) {
   enum { COLLAPSE = 25, HUGE_PAGE = 2 << 20 };
