@@ -139,24 +139,29 @@ SCENARIO(Limits, AddressSpace) {
   check_all_lists();
 }
 
-SCENARIO(Limits, NearlyAllMappingsTaken) {
-  skip_if_emulated("QEMU itself needs mappings");
-  skip_under_asan("its allocator needs mappings");
+static void collect_with_no_mapping_left(void) {
   enum { PAGES = 1 << 21 };
-  collect_until_moved();
-  build_lists();
   size_t page = getpagesize(), taken = 1;
   char *pages =
       mmap(nullptr, PAGES * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   CHECK(pages != MAP_FAILED);
   while (taken < PAGES && !mprotect(pages + taken * page, page, PROT_READ)) taken += 2;
   CHECK(taken < PAGES);
-  for (uint64_t before = test_stats().batches_skipped; test_stats().batches_skipped == before;) {
-    for (int i = 0; i < 64; i++) work_a_little();
-    gyre_collect();
-  }
+  gyre_collect();
   check_all_lists();
   munmap(pages, PAGES * page);
+}
+
+// Allocating and retaining may need a mapping, and then rightly report that memory is out, as
+// failures.c shows. Collecting must do without.
+SCENARIO(Limits, AllMappingsTaken) {
+  skip_if_emulated("QEMU itself needs mappings");
+  skip_under_asan("its allocator needs mappings");
+  collect_until_moved();
+  for (uint64_t before = test_stats().batches_skipped; test_stats().batches_skipped == before;) {
+    build_lists();
+    collect_with_no_mapping_left();
+  }
   collect_until_moved();
 }
 
