@@ -18,6 +18,7 @@ enum {
   HELD = 2,       // The collector is using its stop, and it may not leave the region.
   ASKED = 4,      // Whoever clears this does the work, or cancels it.
   SIGNALLED = 8,  // A signal is on its way.
+  WAITING = 16,   // It is held, and has tried to leave.
 };
 
 // The low bits of the gate. The rest counts stops, so that a slow waiter never misses an opening.
@@ -154,7 +155,8 @@ void gyre_leave_blocked(gyre_thread *thread) {
     uint32_t status = LOAD(&thread->status);
     if (status & HELD) {
       if (!start) start = gyre_now();
-      gyre_wait(&thread->status, status, GYRE_NEVER);
+      if (COMPARE_AND_SWAP(&thread->status, status, status | WAITING))
+        gyre_wait(&thread->status, status | WAITING, GYRE_NEVER);
     } else if (COMPARE_AND_SWAP(&thread->status, status, status & ~BLOCKED)) {
       break;
     }
@@ -163,10 +165,10 @@ void gyre_leave_blocked(gyre_thread *thread) {
   answer_by_signal(thread);
 }
 
+// Even a wake that finds nobody takes the kernel time in proportion to the threads that sleep.
 static void let_go(gyre_thread *thread) {
   gyre_restore_unfinished_object(thread);
-  FETCH_AND(&thread->status, ~HELD);
-  if (thread != gyre_this_context.thread) gyre_wake(&thread->status);
+  if (FETCH_AND(&thread->status, ~(HELD | WAITING)) & WAITING) gyre_wake(&thread->status);
 }
 
 static void work_for_blocked_threads(void) {
