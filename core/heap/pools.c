@@ -3,6 +3,7 @@
 #include "core/base/os.h"
 #include "core/base/report.h"
 #include "core/base/stats.h"
+#include "core/heap/runs.h"
 
 // A block with less room than this is not worth a visit.
 constexpr size_t WORTHWHILE_ROOM = BLOCK_SIZE / 16;
@@ -18,6 +19,7 @@ bool gyre_avoids_huge_faults;
 void gyre_create_pools(void) {
   summaries = gyre_map(POOL_COUNT * sizeof *summaries);
   if (!summaries) gyre_no_memory_for("the heap's tables");
+  gyre_create_run_index();
 }
 
 size_t gyre_bytes_in_use(void) { return LOAD_RELAXED(&bytes_in_use); }
@@ -33,6 +35,7 @@ void gyre_add_to_pool(gyre_chunk *chunk, gyre_pool pool, uint64_t blocks) {
   if (!blocks) return;
   FETCH_OR(&chunk->pools[pool], blocks);
   summarize(pool, chunk - gyre_heap.chunks);
+  if (pool >= POOL_EMPTY) gyre_reconsider_runs_in(chunk - gyre_heap.chunks);
 }
 
 uint64_t gyre_claim_blocks(gyre_chunk *chunk, gyre_pool pool, uint64_t wanted) {
@@ -104,23 +107,12 @@ static bool claim_empty(gyre_chunk *chunk, uint64_t wanted) {
   return whole;
 }
 
-// The number of the first block of the lowest run of `count` empty ones, or 0: block 0 is never
-// used, so that the heap's base keeps nothing alive.
+// Nurseries take single blocks all the time, and the summaries find those quickest.
 static size_t find_run(size_t count, bool with_returned) {
-  size_t run = 0;  // The empty blocks that end where this chunk starts.
-  for (size_t index = 0; index < chunk_count(); index++) {
-    if (!run) {
-      index = min_size(next_chunk_in(POOL_EMPTY, index),
-                       with_returned ? next_chunk_in(POOL_RETURNED, index) : NO_CHUNK);
-      if (index == NO_CHUNK) break;
-    }
-    uint64_t *pools = gyre_heap.chunks[index].pools;
-    uint64_t empty = LOAD(&pools[POOL_EMPTY]) | (with_returned ? LOAD(&pools[POOL_RETURNED]) : 0);
-    size_t leading = ~empty ? lowest_bit(~empty) : CHUNK_BLOCKS;
-    if (run + leading >= count) return index * CHUNK_BLOCKS - run;
-    uint64_t starts = count < CHUNK_BLOCKS ? run_starts(empty, count) : 0;
-    if (starts) return index * CHUNK_BLOCKS + lowest_bit(starts);
-    run = ~empty ? (size_t)__builtin_clzll(~empty) : run + CHUNK_BLOCKS;
+  if (count > 1 || with_returned) return gyre_find_run(count, with_returned);
+  for (size_t index; (index = next_chunk_in(POOL_EMPTY, 0)) != NO_CHUNK;) {
+    uint64_t empty = LOAD(&gyre_heap.chunks[index].pools[POOL_EMPTY]);
+    if (empty) return index * CHUNK_BLOCKS + lowest_bit(empty);
   }
   return 0;
 }

@@ -32,6 +32,7 @@ gyre_test(
         "memory_returns.c",
         "optional_compaction.c",
         "registers.c",
+        "runs.c",
         "single_step.c",
         "wrong_words.c",
     ],
