@@ -14,24 +14,27 @@ enum { ABSENT, STARTING, STARTED };
 bool gyre_helper_exists(const gyre_helper *helper) { return LOAD(&helper->state) != ABSENT; }
 bool gyre_helper_has_started(const gyre_helper *helper) { return LOAD(&helper->state) == STARTED; }
 
-typedef struct {
-  gyre_helper *helper;
-  void *(*run)(void *);
-} creation;
+// Its creator names it too, but may lose its core first, and a trace would have the wrong name.
+static void *begin(void *argument) {
+  const gyre_helper *self = argument;
+  pthread_setname_np(pthread_self(), self->name);
+  return self->run(nullptr);
+}
 
 // Runs in a blocking region. It may wait for malloc's lock or the loader's, whose holder a stop
 // is keeping, and with its signals blocked this thread could never answer that stop.
 static void *create(void *argument) {
-  creation *self = argument;
-  return gyre_create_thread_unless_loader_is_stuck(&self->helper->thread, self->run) ? self
-                                                                                     : nullptr;
+  gyre_helper *self = argument;
+  return gyre_create_thread_unless_loader_is_stuck(&self->thread, begin, self) ? self : nullptr;
 }
 
 bool gyre_start_helper(gyre_helper *helper, const char *name, void *(*run)(void *)) {
   if (gyre_helper_exists(helper) || !COMPARE_AND_SWAP(&helper->state, ABSENT, STARTING))
     return true;
+  helper->name = name;
+  helper->run = run;
   sigset_t mask = gyre_block_signals();
-  bool started = gyre_call_blocking(create, &(creation){helper, run});
+  bool started = gyre_call_blocking(create, helper);
   gyre_set_signal_mask(SIG_SETMASK, &mask, nullptr);
   if (started) {
     cpu_set_t cores;  // Its creator may be a helper, which has fewer.

@@ -11,6 +11,8 @@ typedef struct {
   uint32_t wakeups;
   int avoided_core;  // One more than its number.
   pthread_t thread;
+  const char *name;
+  void *(*run)(void *);
 } gyre_helper;
 
 // Starts it, detached and with signals blocked, unless that has been done. Returns whether it is

@@ -111,12 +111,13 @@ void gyre_wait_lending_loader(void (*wait)(void *), void *argument) {
 }
 
 // The lock is recursive, so with it in hand pthread_create cannot wait for it.
-bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *)) {
+bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *),
+                                               void *argument) {
   while (storage_mutex && !lock_soon(storage_mutex)) {
     pid_t lister = owner_of(mutex);
     if (lister && lister != owner_of(storage_mutex)) return false;
   }
-  int error = gyre_create_pthread(thread, nullptr, run, nullptr);
+  int error = gyre_create_pthread(thread, nullptr, run, argument);
   if (storage_mutex) pthread_mutex_unlock(storage_mutex);
   return !error;
 }

@@ -20,7 +20,8 @@ void gyre_wait_lending_loader(void (*wait)(void *), void *argument);
 
 // pthread_create waits for dlopen and dlclose, and they for a callback, which may be waiting for
 // this thread. So this gives up where that could be so. Returns whether there is a thread.
-bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *));
+bool gyre_create_thread_unless_loader_is_stuck(pthread_t *thread, void *(*run)(void *),
+                                               void *argument);
 
 // For a process that is about to die. Takes it, by force if its holder does not let go soon.
 void gyre_seize_loader(void);
