@@ -27,11 +27,11 @@ static size_t chunks_short_of(size_t share) {
 static void offer(gyre_chunk *chunk) { gyre_add_to_pool(chunk, POOL_EMPTY, UINT64_MAX); }
 
 // Many at a time, since each change of advice can hold up the page faults of other threads.
-static bool top_up(void) {
+static bool top_up(bool unasked) {
   lock(&gyre_prefault_lock);
   pass_lock(&gyre_prefault_lock);  // The helper would win it batch after batch.
   gyre_chunk *first;
-  size_t count = chunks_short_of(1);
+  size_t count = unasked || LOAD(&wanted) ? chunks_short_of(1) : 0;
   if (count && (count = gyre_take_returned_chunks(count, &first)))
     gyre_bring_in_chunks(first, count, offer);
   unlock(&gyre_prefault_lock);
@@ -41,7 +41,7 @@ static bool top_up(void) {
 static void *prefault_for_ever(void *unused) {
   for (;;) {
     uint32_t seen = helper_wakeups(&helper);
-    while (top_up()) {
+    while (top_up(false)) {
     }
     STORE(&wanted, false);
     gyre_helper_sleep(&helper, seen, GYRE_NEVER);
@@ -70,10 +70,11 @@ void gyre_prefault_if_needed(void) {
 }
 
 void gyre_prefault_unless_resident(void) {
-  if (gyre_avoids_huge_faults && gyre_is_pool_empty(POOL_EMPTY)) top_up();
+  if (gyre_avoids_huge_faults && gyre_is_pool_empty(POOL_EMPTY)) top_up(true);
 }
 
-void gyre_await_prefaulting(void) {
+void gyre_stop_prefaulting(void) {
+  STORE(&wanted, false);
   lock(&gyre_prefault_lock);
   unlock(&gyre_prefault_lock);
 }

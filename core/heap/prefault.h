@@ -9,9 +9,11 @@
 // For a thread that is about to take blocks, and holds nothing.
 void gyre_prefault_if_needed(void);
 
-// For the collector, which can afford to do the helper's job, or to wait for it.
+// For the collector, which can afford to do the helper's job.
 void gyre_prefault_unless_resident(void);
-void gyre_await_prefaulting(void);
+
+// Waits for the chunks that the helper has in hand. It takes no more until the heap grows again.
+void gyre_stop_prefaulting(void);
 
 // Held by whoever has chunks in hand.
 extern gyre_lock gyre_prefault_lock;

@@ -84,7 +84,7 @@ void gyre_end_cycle(gyre_cycle *cycle) {
   cycle->compacted_at = gyre_now();
   gyre_wake_finalizer_thread();
   // Chunks that are being brought in would otherwise stay resident, or be missed by an allocation.
-  if (cycle->cause != CAUSE_GROWTH) gyre_await_prefaulting();
+  if (cycle->cause != CAUSE_GROWTH) gyre_stop_prefaulting();
   gyre_return_memory(memory_to_keep(cycle));
   COUNT(cycles, 1);
   gyre_report_cycle(cycle);
