@@ -91,8 +91,8 @@ void gyre_move_batch(gyre_batch *batch) {
   gyre_finish_copying();
   for (size_t position = 0; position < batch->count; position++) {
     STORE_RELAXED(&batch->chunks[position]->batch, 0);
-    (batch->protects ? gyre_erase_evacuated : gyre_discard_evacuated)(batch->chunks[position],
-                                                                      batch->moving[position]);
+    (batch->protects ? gyre_erase_evacuated : gyre_discard_blocks)(batch->chunks[position],
+                                                                   batch->moving[position]);
   }
   if (batch->protects) gyre_drop_alias();
 }

@@ -58,6 +58,7 @@ bool gyre_protect_run(gyre_chunk *chunk, uint64_t run, size_t position) {
       mprotect((void *)start, moved, PROT_READ | PROT_WRITE);
     }
     memcpy((void *)start, (void *)alias, moved);
+    gyre_discard_blocks(chunk, run & chunk->borrowed);  // The copy has touched them.
     return false;
   }
   FOR_EACH_BIT(index, run) {
@@ -82,7 +83,7 @@ void gyre_erase_evacuated(gyre_chunk *chunk, uint64_t blocks) {
   gyre_count_evacuated(chunk, blocks);
 }
 
-void gyre_discard_evacuated(gyre_chunk *chunk, uint64_t blocks) {
+void gyre_discard_blocks(gyre_chunk *chunk, uint64_t blocks) {
   FOR_EACH_RUN(run, blocks) gyre_discard(run_start(chunk, run), run_bytes(run));
 }
 

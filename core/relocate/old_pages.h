@@ -20,8 +20,8 @@ void gyre_evacuate(gyre_chunk *chunk, uint64_t blocks);
 void gyre_erase_evacuated(gyre_chunk *chunk, uint64_t blocks);
 void gyre_drop_alias(void);
 
-// In place of those two, where nothing was protected.
-void gyre_discard_evacuated(gyre_chunk *chunk, uint64_t blocks);
+// Gives their pages back. It takes the place of those two where nothing was protected.
+void gyre_discard_blocks(gyre_chunk *chunk, uint64_t blocks);
 
 // Around a mark: the second frees the addresses that nobody has followed since the first.
 void gyre_watch_old_addresses(void);
