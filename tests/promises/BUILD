@@ -38,6 +38,7 @@ gyre_test(
     ],
     # Single-stepping would stop at each byte of a memset by a string instruction.
     env = {"GLIBC_TUNABLES": "glibc.cpu.x86_rep_stosb_threshold=0x10000000"},
+    linkopts = ["-Wl,--wrap=gyre_block_signals,--wrap=gyre_set_signal_mask"],
     deps = [
         "//arch:test_support",
         "//core/threads",

@@ -13,6 +13,27 @@ enum { EVERY_STEP = -1 };
 static volatile long steps, chosen_step;
 static atomic_bool cycle_is_held;
 
+static thread_local bool is_stepping;
+
+GYRE_INLINE void set_stepping(bool on) { gyre_test_single_step(is_stepping = on); }
+
+// A trap kills a thread that has blocked it, as one does that answers a handshake on leaving a slow
+// path. The linker sends Gyre through here, and the stepping pauses.
+sigset_t __real_gyre_block_signals(void);
+sigset_t __wrap_gyre_block_signals(void);
+sigset_t __wrap_gyre_block_signals(void) {
+  gyre_test_single_step(false);
+  return __real_gyre_block_signals();
+}
+
+int __real_gyre_set_signal_mask(int how, const sigset_t *mask, sigset_t *old);
+int __wrap_gyre_set_signal_mask(int how, const sigset_t *mask, sigset_t *old);
+int __wrap_gyre_set_signal_mask(int how, const sigset_t *mask, sigset_t *old) {
+  int result = __real_gyre_set_signal_mask(how, mask, old);
+  if (is_stepping && how == SIG_SETMASK && !sigismember(mask, SIGTRAP)) gyre_test_single_step(true);
+  return result;
+}
+
 // In a slow path, the cycle has to wait for this thread, so this thread must not wait for it.
 static void on_step(int) {
   if (steps++ != chosen_step && chosen_step != EVERY_STEP) return;
@@ -39,18 +60,18 @@ static GYRE_FIELD(wide) published;
 // The list's only reference goes from `root` through a register and a new object to `published`.
 // With no collection, all but the slow part are inline paths.
 static __attribute__((noinline)) void operate(bool steps_slow_part) {
-  gyre_test_single_step(true);
+  set_stepping(true);
   cell *list = GYRE_LOAD(root);
   wide *holder = GYRE_NEW(wide);
   GYRE_STORE(holder->first, list);
-  gyre_test_single_step(steps_slow_part || steps <= chosen_step);
+  set_stepping(steps_slow_part || steps <= chosen_step);
   cell *extra = GYRE_NEW_FLEX(cell, 40);
   extra->value = 1;
   GYRE_STORE(holder->last, extra);
-  gyre_test_single_step(steps_slow_part);
+  set_stepping(steps_slow_part);
   GYRE_STORE(root, nullptr);
   GYRE_STORE(published, holder);
-  gyre_test_single_step(false);
+  set_stepping(false);
 }
 
 static void check_published(void) {
@@ -102,9 +123,9 @@ CASE(SingleStep, ACycleAtEveryInstructionLosesNothing, ALL_PLANS | VERIFIED) {
 }
 
 static __attribute__((noinline)) void step_through_store(cell *holder, cell *value) {
-  gyre_test_single_step(true);
+  set_stepping(true);
   GYRE_STORE(holder->next, value);
-  gyre_test_single_step(false);
+  set_stepping(false);
 }
 
 static __attribute__((noinline)) cell *cut_off_tail(cell *list) {
