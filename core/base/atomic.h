@@ -15,6 +15,7 @@
 #define FETCH_SUB(place, value) __atomic_fetch_sub(place, value, __ATOMIC_SEQ_CST)
 #define FETCH_OR(place, value) __atomic_fetch_or(place, value, __ATOMIC_SEQ_CST)
 #define FETCH_AND(place, value) __atomic_fetch_and(place, value, __ATOMIC_SEQ_CST)
+#define FENCE() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define FENCE_ACQUIRE() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define FENCE_RELEASE() __atomic_thread_fence(__ATOMIC_RELEASE)
 

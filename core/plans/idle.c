@@ -17,7 +17,7 @@ static struct {
   bool alert;   // Anyone. It looks every tick, and nobody need wake it.
   bool roused;  // Anyone.
   bool program_ran;
-  uint64_t next_look, nap;
+  uint64_t next_look, nap, last_seen_running;
   uint64_t program_time, cycles;  // At the last look.
   uint64_t last_cycle, gap;  // The gap doubles with each idle cycle that finds nothing to free.
 } watch;
@@ -32,11 +32,12 @@ static uint64_t program_time(void) {
   return cpu_time(CLOCK_PROCESS_CPUTIME_ID) - cpu_time(CLOCK_THREAD_CPUTIME_ID);
 }
 
-static bool heap_is_watched(void) {
-  return LOAD_RELAXED(&gyre_counters.heap_bytes) >= WATCHED_HEAP;
-}
+static bool heap_is_watched(void) { return LOAD(&gyre_counters.heap_bytes) >= WATCHED_HEAP; }
 
-bool gyre_idle_watch_needs_waking(void) { return !LOAD_RELAXED(&watch.alert) && heap_is_watched(); }
+bool gyre_idle_watch_needs_waking(void) {
+  FENCE();  // The watch sees the caller's growth, or the caller sees that it is not alert.
+  return !LOAD_RELAXED(&watch.alert) && heap_is_watched();
+}
 
 void gyre_rouse_idle_watch(void) {
   STORE(&watch.alert, true);
@@ -50,15 +51,24 @@ static void look(uint64_t now) {
     watch.last_cycle = now;
     watch.gap = TICK;
   }
+  if (watch.program_ran) watch.last_seen_running = now;
   watch.program_time = time;
   watch.cycles = cycles;
   watch.nap = watch.program_ran ? TICK : min_size(MAX_GAP, 2 * max_size(watch.nap, TICK));
   watch.next_look = now + watch.nap;
 }
 
+// During an idle cycle the program's time cannot be told from the collector's, so it may have run
+// unseen. Cycles therefore go on in the silence, ever further apart.
+static uint64_t next_cycle(void) {
+  if (watch.program_ran) return watch.last_cycle + watch.gap;
+  uint64_t silence = watch.last_cycle - min_size(watch.last_cycle, watch.last_seen_running);
+  return watch.last_cycle + max_size(2 * watch.gap, 3 * silence);
+}
+
 uint64_t gyre_next_idle_collection(void) {
   uint64_t now = gyre_now();
-  if (EXCHANGE(&watch.roused, false)) {
+  if (EXCHANGE(&watch.roused, false) || !watch.next_look) {
     watch.program_ran = true;
     watch.last_cycle = max_size(watch.last_cycle, now - min_size(now, watch.gap));
     watch.next_look = now + TICK;
@@ -67,9 +77,8 @@ uint64_t gyre_next_idle_collection(void) {
   look(now);
   STORE(&watch.alert, false);  // Before the heap is read, so that growth meanwhile rouses it.
   if (!heap_is_watched()) return GYRE_NEVER;
-  if (!watch.program_ran) return watch.next_look;
-  STORE(&watch.alert, true);
-  return now >= watch.last_cycle + watch.gap ? now : watch.next_look;
+  if (watch.program_ran) STORE(&watch.alert, true);
+  return watch.next_look = min_size(watch.next_look, next_cycle());
 }
 
 void gyre_collect_while_idle(void) {

@@ -78,8 +78,9 @@ void plant_list(long length) {
   build_sparsely(build_list);
 }
 
-void collect_and_move(void) {
-  uint64_t before = test_stats().objects_moved;
+void collect_and_move(void) { collect_and_move_since(test_stats().objects_moved); }
+
+void collect_and_move_since(uint64_t before) {
   test_collect();
   if (test_plan() == GYRE_PLAN_CONSERVATIVE) {
     CHECK_EQUAL(test_stats().objects_moved, 0);

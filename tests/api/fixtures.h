@@ -44,8 +44,10 @@ void build_sparsely(void (*build)(void));
 // Puts a list at `root` in that way.
 void plant_list(long length);
 
-// Collects, and checks that objects moved if the plan moves any.
+// Collects, and checks that objects moved if the plan moves any. In a large heap a background cycle
+// may get there first, so the second counts from `objects_moved` as it was earlier.
 void collect_and_move(void);
+void collect_and_move_since(uint64_t before);
 
 // What a field holds, disguised, and read so that no copy stays on this thread's stack.
 uintptr_t peek(const void *field);

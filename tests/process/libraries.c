@@ -114,7 +114,8 @@ CASE(Libraries, ACallbackMayCollectWhileDlopenWaitsForIt, ALL_PLANS) {
   CHECK(dl_iterate_phdr(allocate_and_collect, nullptr) == 1);
   join_thread(loader);
   check_all_lists();
-  CHECK(gyre_run_finalizers() + test_stats().finalizers_run > 0);
+  size_t run_here = gyre_run_finalizers();
+  CHECK(run_here || test_stats().finalizers_run);
 }
 
 static void *collect_once_dlopen_waits(void *unused) {

@@ -1,5 +1,7 @@
 // Memory goes back to the kernel when live data shrinks.
 
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 
 #include "tests/api/fixtures.h"
@@ -45,11 +47,13 @@ static void kill_nine_in_ten(void) {
   }
 }
 
-static void build_and_thin(size_t bytes) {
+static void build_thin_and_compact(size_t bytes) {
   total_bytes = bytes;
   elsewhere(build_chains);
   CHECK_THAT(test_stats().heap_bytes, >=, bytes - bytes / 16);
+  uint64_t moved = test_stats().objects_moved;
   elsewhere(kill_nine_in_ten);
+  collect_and_move_since(moved);
 }
 
 static void check_survivors(void) {
@@ -62,15 +66,13 @@ static void check_survivors(void) {
 
 CASE(Memory, ResidentSetFollowsAGibibyteDown, CONCURRENT) {
   if (is_emulated()) skip_case();
-  build_and_thin(1024 * MIB);
-  collect_and_move();
+  build_thin_and_compact(1024 * MIB);
   CHECK_THAT(test_resident_bytes(), <=, live_bytes * 3 / 2);
   check_survivors();
 }
 
 CASE(Memory, HeapFollowsLiveDataDown, MOVING_PLANS) {
-  build_and_thin(24 * MIB);
-  collect_and_move();
+  build_thin_and_compact(24 * MIB);
   CHECK_THAT(test_stats().heap_bytes, <=, live_bytes * 3 / 2);
   check_survivors();
 }
@@ -94,6 +96,40 @@ CASE(Memory, GoesBackWhileTheProgramIsIdle, ALL_PLANS) {
   while (test_stats().heap_bytes > 4 * MIB) nap(200000);
   while (!is_emulated() && test_resident_bytes() > resident - 24 * MIB) nap(200000);
   CHECK_THAT(test_stats().returned_bytes, >=, 24 * MIB);
+}
+
+static sem_t idle_cycle_is_marking, dropped, found_dead;
+static atomic_bool holds_next_cycle;
+
+static void hold_cycle(void *, gyre_visitor *) {
+  if (!atomic_exchange(&holds_next_cycle, false)) return;
+  sem_post(&idle_cycle_is_marking);
+  while (sem_wait(&dropped)) continue;
+}
+
+static void tell_of_death(void *, void *) { sem_post(&found_dead); }
+
+static void fill_buffers_beside_a_gate(void) {
+  static const gyre_traced_type gate = {"gate", hold_cycle};
+  gyre_retain(gyre_alloc_traced(&gate, 16));
+  fill_buffers();
+  for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+    gyre_add_finalizer(GYRE_LOAD(buffers[i]), tell_of_death, nullptr);
+  }
+  gyre_collect();
+}
+
+// It waits without polling, since any use of a core would bring another cycle.
+CASE(Memory, ThatIsDroppedDuringAnIdleCycleIsFoundDead, CONCURRENT) {
+  sem_init(&idle_cycle_is_marking, 0, 0);
+  sem_init(&dropped, 0, 0);
+  sem_init(&found_dead, 0, 0);
+  elsewhere(fill_buffers_beside_a_gate);
+  holds_next_cycle = true;
+  while (sem_wait(&idle_cycle_is_marking)) continue;
+  GYRE_CLEAR_FIELDS(buffers, COUNT_OF(buffers));
+  sem_post(&dropped);
+  while (sem_wait(&found_dead)) continue;
 }
 
 // Few objects survive the nursery, and those die at random, so blocks are left with small holes.
