@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <threads.h>
@@ -21,6 +22,10 @@ static thread_local sigjmp_buf landing;
 static thread_local uint64_t handlers_random;
 static int *volatile near_null = (int *)8;
 static atomic_ulong profile_samples;
+
+// Not in static data, where the conservative plan would take for roots all the addresses that a
+// collection in a handler leaves behind.
+static stack_t alternate_stack = {.ss_size = MIB / 4};
 
 static void on_fault(int signal, siginfo_t *info, [[maybe_unused]] void *context) {
   if (info->si_addr != near_null) {
@@ -37,6 +42,7 @@ static void on_profile(int) {
 }
 
 void install_handlers(void) {
+  CHECK(alternate_stack.ss_sp = malloc(alternate_stack.ss_size));
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   CHECK(!sigaction(SIGSEGV, &action, nullptr) && signal(SIGPROF, on_profile) != SIG_ERR);
 }
@@ -65,8 +71,7 @@ static void block_signals(uint64_t *random) {
 }
 
 static void crash_and_recover(uint64_t *random) {
-  static char alternate[MIB / 4];
-  stack_t stack = {.ss_sp = alternate, .ss_size = sizeof alternate};
+  stack_t stack = alternate_stack;
   stack.ss_flags = random_below(random, 2) ? SS_DISABLE : 0;
   CHECK(!sigaltstack(&stack, nullptr));
   item *volatile held = new_item(random);

@@ -144,7 +144,8 @@ static void check_that_the_graph_dies(void) {
   test_collect();
   gyre_run_finalizers();
   item_counts items = count_items();
-  CHECK(items.finalizers_added - items.finalizers_run < 50);  // Stale words may keep a few.
+  // Stale words may keep a few.
+  CHECK_THAT(items.finalizers_added - items.finalizers_run, <, 50);
   CHECK(!test_stats().zombies);
 }
 
