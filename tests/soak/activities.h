@@ -14,6 +14,9 @@ typedef struct {
 } activity;
 
 enum { ACTIVITIES = 16 };
+
+// The first few change the graph and collect it, which is enough to cause a fault.
+enum { ACTIVITIES_FOR_A_FAULT = 3 };
 extern const activity activities[ACTIVITIES];
 
 void install_handlers(void);

@@ -29,7 +29,7 @@ typedef struct {
 } runner;
 
 static runner runners[ACTIVITIES];
-static atomic_bool stopping;
+static atomic_size_t going_on;     // How many of them, from the first.
 static const char *_Atomic phase;  // The first thread's.
 static uint64_t round_start, round_start_cpu;
 
@@ -44,6 +44,8 @@ static uint64_t longest_rest(const activity *rested) {
   return rested->rest_ms * (SECOND / 1000) + (is_emulated() ? rested->threads * 5 * SECOND : 0);
 }
 
+static bool goes_on(const runner *self) { return (size_t)(self - runners) < going_on; }
+
 static void *repeat(void *argument) {
   runner *self = argument;
   timer_t timer = self->profiled ? start_profiling() : nullptr;
@@ -53,8 +55,8 @@ static void *repeat(void *argument) {
     self->step_start = 0;
     self->steps++;
     uint64_t wake = test_now() + random_below(&self->random, longest_rest(self->activity) + 1);
-    while (!stopping && (test_now() < wake || is_over_one_core())) usleep(5000);
-  } while (!stopping);
+    while (goes_on(self) && (test_now() < wake || is_over_one_core())) usleep(5000);
+  } while (goes_on(self));
   if (self->profiled) CHECK(!timer_delete(timer));
   return nullptr;
 }
@@ -64,7 +66,7 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
   pthread_t threads[ACTIVITIES];
   size_t count = 0, profiled;
   while (!activities[profiled = random_below(random, ACTIVITIES)].profiled) continue;
-  stopping = false;
+  going_on = ACTIVITIES;
   phase = "while its activities ran";
   round_start = test_now();
   round_start_cpu = cpu_time();
@@ -77,10 +79,11 @@ static void be_busy(uint64_t *random, uint64_t nanoseconds, bool with_all) {
     threads[count++] = start_thread(repeat, &runners[i]);
   }
   usleep(nanoseconds / 1000);
-  // On a slow or crowded machine, the first attempts at a rendezvous are given up.
+  // On a crowded machine, so many threads may never all be in time for a rendezvous.
+  going_on = ACTIVITIES_FOR_A_FAULT;
   while (test_plan() == GYRE_PLAN_CONCURRENT && !test_stats().barrier_faults) usleep(10000);
   linger_before_moves(false);
-  stopping = true;
+  going_on = 0;
   phase = "joining its activities";
   while (count) join_thread(threads[--count]);
   stop_injecting();
