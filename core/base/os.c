@@ -41,8 +41,9 @@ void gyre_discard_and_zero(uintptr_t begin, size_t bytes) {
   memset((void *)last, 0, end - last);
 }
 
+// Atomic, since whoever looks for the end of an object may read the next chunk's first side byte.
 void gyre_touch(uintptr_t begin, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += 4 * KIB) *(volatile char *)(begin + at) = 0;
+  for (size_t at = 0; at < bytes; at += 4 * KIB) STORE_RELAXED((volatile char *)(begin + at), 0);
 }
 
 uint64_t gyre_now(void) {

@@ -55,9 +55,15 @@ GYRE_INLINE struct gyre_thread *owner_at(uintptr_t address) {
   return LOAD_RELAXED(&block->owner);
 }
 
-// Eight side bytes, the first in the low bits. Another thread may be changing some of them.
-typedef volatile uint64_t __attribute__((may_alias, aligned(1))) eight_sides;
-GYRE_INLINE uint64_t side_word_at(uintptr_t address) { return *(eight_sides *)side_of(address); }
+typedef volatile uint64_t __attribute__((may_alias, aligned(1))) eight_bytes;
+
+// The first is in the low bits. Another thread may be changing some of them, such as those of the
+// next block. If it were forced inline, ThreadSanitizer would check it.
+[[gnu::no_sanitize("thread")]] static inline uint64_t load_eight_bytes(const uint8_t *first) {
+  return *(const eight_bytes *)first;
+}
+
+GYRE_INLINE uint64_t side_word_at(uintptr_t address) { return load_eight_bytes(side_of(address)); }
 
 // Sixteen, aligned, for the holder of their block.
 typedef int8_t __attribute__((vector_size(16), may_alias)) side_vector;
@@ -175,11 +181,11 @@ GYRE_INLINE size_t visit_simple_object(const gyre_heap_view *heap, uintptr_t obj
   for (;; granules += 8) {
     uintptr_t first = object + granules * GRANULE;
     if (cleared && UNLIKELY(first % BLOCK_SIZE > BLOCK_SIZE - 8 * GRANULE)) break;
-    uint64_t eight = *(eight_sides *)&sides[granules], ends = boundaries(eight);
+    uint64_t eight = load_eight_bytes(&sides[granules]), ends = boundaries(eight);
     uint64_t own = ((ends & -ends) >> 7) - 1;
     uint64_t kinds = eight & own & GYRE_SIDE_KINDS * EACH_BYTE;
     if (UNLIKELY(granules + 8 > MAX_SIMPLE_GRANULES) && kinds) break;
-    if (cleared && own) *(eight_sides *)&sides[granules] = eight & ~(own & cleared * EACH_BYTE);
+    if (cleared && own) *(eight_bytes *)&sides[granules] = eight & ~(own & cleared * EACH_BYTE);
     FOR_EACH_BIT(bit, nonzero_bytes(kinds)) {
       if (UNLIKELY(
               !visit_simple_granule(first + bit / 8 * GRANULE, eight >> (bit - 7), visit, state)))

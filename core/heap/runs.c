@@ -6,7 +6,7 @@
 
 // For each chunk, how many lengths of run are known not to start in it, counting down from a whole
 // chunk. Such a run ends in the next chunk at the latest. The second row counts returned blocks in.
-static uint8_t (*ruled_out)[MAX_CHUNKS + sizeof(eight_sides)];
+static uint8_t (*ruled_out)[MAX_CHUNKS + sizeof(eight_bytes)];
 
 void gyre_create_run_index(void) {
   ruled_out = gyre_map(2 * sizeof *ruled_out);
@@ -45,8 +45,8 @@ static size_t run_from(size_t *chunk, size_t count, bool with_returned) {
 
 // The first chunk from `chunk` on with fewer than `lengths` ruled out, or one beyond the heap.
 static size_t next_possible(const uint8_t *row, size_t chunk, size_t lengths) {
-  for (;; chunk += sizeof(eight_sides)) {
-    uint64_t eight = *(eight_sides *)(row + chunk);
+  for (;; chunk += sizeof(eight_bytes)) {
+    uint64_t eight = load_eight_bytes(row + chunk);
     uint64_t possible = ~(eight + (0x80 - lengths) * EACH_BYTE) & 0x80 * EACH_BYTE;
     if (possible) return chunk + lowest_bit(possible) / 8;
   }

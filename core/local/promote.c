@@ -87,7 +87,7 @@ void gyre_make_large_global(gyre_thread *thread, gyre_block *head) {
 static NOINLINE void promote_any_object(gyre_promotion *self, uintptr_t object) {
   uintptr_t end = object + gyre_described_size(object), at = object;
   for (; at + 8 * GRANULE <= end; at += 8 * GRANULE) {
-    *(eight_sides *)side_of(at) = side_word_at(at) & ~(GYRE_SIDE_ALL_QUIET * EACH_BYTE);
+    *(eight_bytes *)side_of(at) = side_word_at(at) & ~(GYRE_SIDE_ALL_QUIET * EACH_BYTE);
   }
   for (; at < end; at += GRANULE) clear_local(side_of(at), side_at(at));
   self->traced = has_shape(side_at(object), SIDE_TRACED) ? object : 0;
